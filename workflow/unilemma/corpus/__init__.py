@@ -1,0 +1,1 @@
+"""Reading treebanks, tables, dumps and text."""

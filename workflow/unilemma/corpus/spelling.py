@@ -1,0 +1,66 @@
+"""One spelling for words from every source, so that they can be matched."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+# Soft hyphens, zero-width spaces, direction marks and byte-order marks. Joiners (U+200C, U+200D)
+# stay, because they are part of spelling in Persian and in Indic scripts.
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_REPLACEMENTS = {
+    "bg": {"\u0301": ""},
+    "ru": {"\u0301": ""},
+    "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
+}
+_DOTLESS_I = {"az", "tr"}
+_TWO_LETTER_CODES = {
+    "aze": "az",
+    "bul": "bg",
+    "ces": "cs",
+    "eng": "en",
+    "est": "et",
+    "fin": "fi",
+    "lav": "lv",
+    "pol": "pl",
+    "ron": "ro",
+    "rus": "ru",
+    "swe": "sv",
+    "tur": "tr",
+}
+
+
+def base_language(code: str) -> str:
+    """`tr`, `TR`, `tr-TR`, `tr_imst` and UniMorph's `tur` all get the rules of `tr`."""
+    base = re.split("[-_]", code.lower())[0]
+    return _TWO_LETTER_CODES.get(base, base)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    language: str
+    keep_case: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "language", base_language(self.language))
+
+    def __call__(self, text: str) -> str:
+        return self.fold(self.clean(text))
+
+    def clean(self, text: str) -> str:
+        """Normalise everything but case."""
+        if text.isascii():
+            return text
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        for old, new in _REPLACEMENTS.get(self.language, {}).items():
+            text = text.replace(old, new)
+        return text
+
+    def fold(self, text: str) -> str:
+        if self.keep_case:
+            return text
+        if self.language in _DOTLESS_I:
+            text = text.replace("I", "ı")
+        return text.replace("İ", "i").lower()
+
+    def upper(self, text: str) -> str:
+        return (text.replace("i", "İ") if self.language in _DOTLESS_I else text).upper()

@@ -1,0 +1,1 @@
+"""Accuracy, subsets, significance and the analyses in the paper's text."""

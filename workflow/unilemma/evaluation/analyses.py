@@ -1,0 +1,61 @@
+"""The figures that the paper gives in its text."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from unilemma.example import Example
+from unilemma.systems.base import count_lemmas
+
+_COMPOUND_MARK = re.compile(r"(?<=\w)[#_=+|](?=\w)")
+
+
+def lemma_conflicts(treebank: Iterable[Example], tables: Mapping[str, str]) -> dict[str, int]:
+    """Footnote 7: types that are unambiguous in both sources, but with different lemmas.
+
+    `kirja#kauppa` and `kirjakauppa` are one lemma in two notations, so they do not conflict.
+    """
+    counts = count_lemmas((word.form, _COMPOUND_MARK.sub("", word.lemma)) for word in treebank)
+    shared = [form for form, lemmas in counts.items() if len(lemmas) == 1 and form in tables]
+    conflicts = sum(_COMPOUND_MARK.sub("", tables[form]) not in counts[form] for form in shared)
+    return {"types": len(counts), "shared": len(shared), "conflicts": conflicts}
+
+
+def slot_coverage(
+    treebank: Sequence[Example],
+    unseen: Sequence[Example],
+    labelled: Iterable[Example],
+    augmented: Iterable[Example],
+    table_tags: Iterable[str],
+) -> dict[str, int] | None:
+    """§4: how many of the unseen words' paradigm slots each kind of training set represents.
+
+    The two sources' tags differ, so a table example has the slots that the treebank gives to the
+    same form and lemma. None if the treebank has no features.
+    """
+    if not any("|" in word.tags for word in treebank):
+        return None
+    pairs = {(example.form, example.lemma) for example in augmented}
+    covered = {
+        "labelled": {word.tags for word in labelled},
+        "augmented": {w.tags for w in (*treebank, *unseen) if (w.form, w.lemma) in pairs},
+    }
+    slots = {word.tags for word in unseen}
+    result = {
+        "table_slots": len({frozenset(tags.split(";")) for tags in set(table_tags) if tags}),
+        "treebank_slots": len({word.tags for word in treebank}),
+        "unseen_slots": len(slots),
+        "unseen_types": len({word.form for word in unseen}),
+    }
+    for name, tags in covered.items():
+        result[f"{name}_slots"] = len(slots & tags)
+        result[f"{name}_types"] = len({word.form for word in unseen if word.tags in tags})
+    return result
+
+
+def unique_errors(
+    gold: Sequence[Example], errors: Collection[int], others: Collection[int]
+) -> dict[str, int]:
+    """§4: the tokens that only the first model gets wrong, by part of speech."""
+    tags = Counter(gold[index].part_of_speech for index in sorted(set(errors) - set(others)))
+    return {tag: count for tag, count in tags.most_common() if tag}

@@ -1,0 +1,54 @@
+"""Conditions: the names of training sets, such as `types1k+um10k`."""
+
+import re
+from typing import NamedTuple
+
+from unilemma.errors import InputError
+
+_LABELLED = re.compile(r"(tokens|types)([1-9]\d*)(k?)")
+_AUGMENTED = re.compile(r"um([1-9]\d*)(k?)(?:x([1-9]\d*))?")
+_WHOLE = {"all": ("tables", "text"), "tables": ("tables",), "text": ("text",)}
+
+
+class Labels(NamedTuple):
+    unit: str  # "tokens" or "types"
+    size: int | None  # None for the whole treebank
+
+
+class Augmentation(NamedTuple):
+    types: int
+    contexts: int = 1
+
+
+class Condition(NamedTuple):
+    labels: Labels | None = None
+    augmentation: Augmentation | None = None
+    whole: tuple[str, ...] = ()  # the resources that the system gets entire
+
+
+def parse_condition(name: str) -> Condition:
+    parts: dict[str, object] = {}
+    for part in name.split("+"):
+        value: object
+        if part == "treebank":
+            kind, value = "labels", Labels("tokens", None)
+        elif match := _LABELLED.fullmatch(part):
+            kind, value = "labels", Labels(match[1], _size(match[2], match[3]))
+        elif match := _AUGMENTED.fullmatch(part):
+            kind, value = (
+                "augmentation",
+                Augmentation(_size(match[1], match[2]), int(match[3] or 1)),
+            )
+        elif part in _WHOLE:
+            kind, value = "whole", _WHOLE[part]
+        else:
+            known = "tokensN, typesN, treebank, umN, umNxJ, tables, text and all"
+            raise InputError(f"Unknown condition {name!r}: it must be a sum of {known}.")
+        if kind in parts:
+            raise InputError(f"The condition {name!r} has two parts of one kind.")
+        parts[kind] = value
+    return Condition(**parts)  # type: ignore[arg-type]
+
+
+def _size(digits: str, thousands: str) -> int:
+    return int(digits) * (1000 if thousands else 1)

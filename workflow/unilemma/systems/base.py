@@ -1,0 +1,77 @@
+"""What every system is given, and what it provides."""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+
+from unilemma.example import Example
+
+if TYPE_CHECKING:
+    from unilemma.sampling.running_text import RunningText
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Training:
+    labelled: Sequence[Example] = ()
+    augmented: Sequence[Example] = ()  # unambiguous table forms in sentences of the text
+    validation: Sequence[Example] = ()
+    tables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # form -> lemmas
+    text: "RunningText | None" = None
+    seed: int = 1
+    checkpoint: Path | None = None
+
+    @property
+    def examples(self) -> list[Example]:
+        return [*self.labelled, *self.augmented]
+
+
+class Guess(NamedTuple):
+    lemma: str
+    probability: float
+
+
+class System(ABC):
+    """A lemmatizer of normalised tokens."""
+
+    # Plain facts about how training went, such as the number of epochs.
+    summary: Mapping[str, Any] = {}
+
+    @classmethod
+    @abstractmethod
+    def train(cls, training: Training, settings: Any) -> Self: ...
+
+    @abstractmethod
+    def rank(self, tokens: Sequence[Example]) -> list[list[Guess]]:
+        """For each token, one or more non-empty lemmas, the best first."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None: ...
+
+    @classmethod
+    @abstractmethod
+    def load(cls, folder: Path) -> Self: ...
+
+    def predict(self, tokens: Sequence[Example]) -> list[str]:
+        return [guesses[0].lemma for guesses in self.rank(tokens)]
+
+    def can_spell(self, form: str) -> bool:
+        """Whether the system is able to write every character of the form."""
+        return True
+
+
+def count_lemmas(pairs: Iterable[tuple[Key, str]]) -> dict[Key, Counter[str]]:
+    counts: dict[Key, Counter[str]] = defaultdict(Counter)
+    for key, lemma in pairs:
+        counts[key][lemma] += 1
+    return dict(counts)
+
+
+def by_frequency(counts: Mapping[str, int]) -> list[Guess]:
+    """Rank lemmas by count; equal counts keep their order."""
+    total = sum(counts.values())
+    return [Guess(lemma, count / total) for lemma, count in Counter(counts).most_common()]

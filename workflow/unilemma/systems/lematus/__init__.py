@@ -1,0 +1,1 @@
+"""Lematus (Bergmanis & Goldwater 2018): an attentional encoder-decoder over characters."""

@@ -1,0 +1,1 @@
+"""What the neural systems share: hardware, the training loop and beam search."""

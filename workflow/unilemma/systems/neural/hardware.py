@@ -1,0 +1,99 @@
+"""Picks the device, the number format and the kernels that this machine is fastest with."""
+
+import ctypes
+import functools
+import getpass
+import itertools
+import logging
+import os
+import platform
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+import filelock
+import torch
+
+log = logging.getLogger(__name__)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_compiling = ContextVar("compiling", default=False)
+_held: list[object] = []
+
+
+@functools.cache
+def best_device() -> torch.device:
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    if torch.cuda.device_count() > 1:
+        torch.cuda.set_device(take_turn() % torch.cuda.device_count())
+    return torch.device("cuda", torch.cuda.current_device())
+
+
+def take_turn() -> int:
+    """The lowest number that none of this user's running jobs holds. It is free again on exit."""
+    for number in itertools.count():
+        name = f"unilemma-{getpass.getuser()}-{number}.lock"
+        with suppress(filelock.Timeout):
+            _held.append(filelock.FileLock(Path(tempfile.gettempdir(), name)).acquire(timeout=0))
+            break
+    return number
+
+
+def activation_type(device: torch.device) -> torch.dtype:
+    """bfloat16 on processors that multiply it natively. Weights always stay in float32."""
+    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def tuned(compile_kernels: bool) -> Iterator[None]:
+    """Run on one thread, so that results do not depend on the number of cores.
+
+    Compiling takes seconds even when cached, so callers ask for it only for long work.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        # Each update frees and takes the same few megabytes; keeping them avoids page faults.
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    before = _compiling.set(compile_kernels and best_device().type == "cpu" and _can_compile())
+    try:
+        yield
+    finally:
+        _compiling.reset(before)
+        torch.set_num_threads(threads)
+
+
+def fused(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Mark elementwise work that runs as one compiled kernel where `tuned` allows it."""
+    compiled = functools.cache(lambda: torch.compile(function, dynamic=True))
+
+    @functools.wraps(function)
+    def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        return (compiled() if _compiling.get() else function)(*arguments, **keywords)
+
+    return call
+
+
+@functools.cache
+def _can_compile() -> bool:
+    if not shutil.which(os.environ.get("CXX", "g++")):
+        log.info("No C++ compiler was found, so kernels run unfused, which is slower.")
+        return False
+    from torch.fx.experimental import _config as shapes
+
+    shapes.use_duck_shape = False  # or sizes that happen to be equal would each cost a compilation
+    try:
+        torch.compile(lambda x: x + 1)(torch.zeros(2))
+    except RuntimeError as error:
+        log.info("Kernels run unfused, which is slower: %s", str(error).partition("\n")[0])
+        return False
+    return True

@@ -1,0 +1,59 @@
+"""Every system's settings and their defaults, which are the paper's where it has any."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    pass
+
+
+@dataclass(frozen=True)
+class LemmingSettings:
+    epochs: int = 10
+    learning_rate: float = 0.1
+
+
+@dataclass(frozen=True)
+class NeuralSettings:
+    embedding_size: int
+    state_size: int
+    batch_size: int
+    max_epochs: int
+    patience: int  # validations in a row without progress
+    clip_norm: float
+    beam_width: int
+    learning_rate: float = 1.0  # Adadelta's
+    epsilon: float = 1e-6  # Adadelta's; it sets the size of the first steps
+    max_updates: int = 0  # stops training early if above 0
+
+
+@dataclass(frozen=True)
+class LematusSettings(NeuralSettings):
+    embedding_size: int = 300
+    state_size: int = 100
+    batch_size: int = 60
+    max_epochs: int = 1000
+    patience: int = 20
+    clip_norm: float = 1.0
+    beam_width: int = 12
+    dropout: float = 0.2
+    context_width: int = 20
+    autoencode: bool = False  # augmented forms are taught to map to themselves
+
+
+@dataclass(frozen=True)
+class HmamSettings(NeuralSettings):
+    embedding_size: int = 100
+    state_size: int = 200
+    batch_size: int = 20
+    max_epochs: int = 50
+    patience: int = 10
+    clip_norm: float = 5.0
+    beam_width: int = 4
+    alignment_sweeps: int = 150
+
+
+@dataclass(frozen=True)
+class RankerSettings:
+    context: bool = True
