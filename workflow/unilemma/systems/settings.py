@@ -51,6 +51,7 @@ class HmamSettings(NeuralSettings):
     patience: int = 10
     clip_norm: float = 5.0
     beam_width: int = 4
+    epsilon: float = 1e-5  # larger than the original's, as a batch makes 20 times fewer updates
     alignment_sweeps: int = 150
 
 

@@ -9,12 +9,11 @@ from torch import Tensor
 
 from unilemma.example import Example
 from unilemma.systems.neural.beam import END
-from unilemma.systems.neural.transducer import Alphabet, Symbols, padded
+from unilemma.systems.neural.transducer import IGNORED, Alphabet, Symbols, padded
 
 # <w>, </w>, <lc> and <rc> follow END and UNKNOWN. The paper's <s> is the space character.
 OPEN, CLOSE, LEFT, RIGHT = range(2, 6)
 CONTROLS = 6
-IGNORED = -100
 
 
 def context_of(token: Example, width: int) -> tuple[str, str]:

@@ -17,7 +17,6 @@ from unilemma.systems.lematus import network
 from unilemma.systems.lematus.attention import Memory, exponentiate
 from unilemma.systems.lematus.batches import (
     CONTROLS,
-    IGNORED,
     LEFT,
     RIGHT,
     Batch,
@@ -33,6 +32,8 @@ from unilemma.systems.neural.graphs import on_device
 from unilemma.systems.neural.hardware import tuned
 from unilemma.systems.neural.training import Task, Validation, fit, is_long
 from unilemma.systems.neural.transducer import (
+    IGNORED,
+    LEMMA_GROWTH,
     MAX_FORM_LENGTH,
     UNKNOWN,
     Symbols,
@@ -45,7 +46,6 @@ MAX_TRAINING_SYMBOLS = 75  # with 20-ch contexts; wider ones get the room that t
 SMALL_TRAINING_SET = 2000
 VALIDATION_BATCH = 100
 GPU_LENGTH_MULTIPLE = 8
-LEMMA_GROWTH = 20  # how many more symbols than its form a lemma may have
 NEVER_WRITTEN = [UNKNOWN, LEFT, RIGHT]
 
 

@@ -52,6 +52,10 @@ def activation_type(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    return torch.autocast(device.type, enabled=activation_type(device) == torch.bfloat16)
+
+
 @contextmanager
 def tuned(compile_kernels: bool) -> Iterator[None]:
     """Run on one thread, so that results do not depend on the number of cores.

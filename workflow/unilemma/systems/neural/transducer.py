@@ -24,6 +24,8 @@ Settings = TypeVar("Settings", bound=NeuralSettings)
 Network = TypeVar("Network", bound=nn.Module)
 
 UNKNOWN = 1
+IGNORED = -100  # pads targets; PyTorch's losses skip it
+LEMMA_GROWTH = 20  # how many more symbols than its form a lemma may have
 MAX_FORM_LENGTH = 200  # longer tokens are not words, and are left as they are
 POOL_BATCHES = 20
 COMPILE_FROM_TOKENS = 4000

@@ -1,0 +1,1 @@
+"""Lemming (Müller et al. 2015) as a pipeline: a tagger, then a ranker of edit trees."""
