@@ -1,5 +1,6 @@
 """Reading that names the file at fault, and writing that leaves all or nothing."""
 
+import codecs
 import hashlib
 import io
 import json
@@ -9,8 +10,8 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -82,9 +83,26 @@ def replacing(path: StrPath) -> Iterator[Path]:
         raise InputError.at(path, f"cannot be written: {error.strerror or error}") from None
 
 
+def write_chunks(path: StrPath, chunks: Iterable[str], encoding: str = "utf-8") -> None:
+    """ "-" is standard output. It, a pipe and a device are written as the text comes."""
+    with ExitStack() as stack:
+        if str(path) == "-":
+            stream = sys.stdout.buffer
+        else:
+            special = Path(path).exists() and not Path(path).is_file()
+            target = Path(path) if special else stack.enter_context(replacing(path))
+            stream = stack.enter_context(target.open("wb"))
+        try:
+            for content in codecs.iterencode(chunks, encoding):
+                stream.write(content)
+                stream.flush()
+        except UnicodeEncodeError as error:
+            letters = error.object[error.start : error.end]
+            raise InputError(f"{letters!r} cannot be written in {encoding}.") from None
+
+
 def write_text(path: StrPath, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
+    write_chunks(path, [text])
 
 
 def write_json(path: StrPath, value: Any, indent: int | None = None) -> None:

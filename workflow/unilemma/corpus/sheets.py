@@ -143,11 +143,11 @@ def guarded(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def format_rows(rows: Iterable[Sequence[str]], delimiter: str = "\t") -> str:
+def format_rows(rows: Iterable[Sequence[str | float]], delimiter: str = "\t") -> str:
     """Text that a spreadsheet shows as it is, and that `read_sheet` reads back."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerows([guarded(cell) for cell in row] for row in rows)
+    writer.writerows([guarded(c) if isinstance(c, str) else c for c in row] for row in rows)
     return text.getvalue()
 
 

@@ -54,6 +54,7 @@ def train(
         sets["augmented"],
         list(itertools.islice(language.words(dev), validation_words)),
         language.tables(tables or []).lemmas,
+        fold=language.spelling.fold,
         seed=seed,
         checkpoint=checkpoint,
     )

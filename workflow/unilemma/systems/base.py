@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -22,6 +22,7 @@ class Training:
     validation: Sequence[Example] = ()
     tables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # form -> lemmas
     text: "RunningText | None" = None
+    fold: Callable[[str], str] = str.lower  # brings the text's words to the examples' case
     seed: int = 1
     checkpoint: Path | None = None
 

@@ -38,6 +38,7 @@ class LematusSettings(NeuralSettings):
     clip_norm: float = 1.0
     beam_width: int = 12
     dropout: float = 0.2
+    embedding_scale: float = 0.01  # the standard deviation of the first embeddings
     context_width: int = 20
     autoencode: bool = False  # augmented forms are taught to map to themselves
 
@@ -46,15 +47,16 @@ class LematusSettings(NeuralSettings):
 class HmamSettings(NeuralSettings):
     embedding_size: int = 100
     state_size: int = 200
-    batch_size: int = 20
+    batch_size: int = 10
     max_epochs: int = 50
     patience: int = 10
-    clip_norm: float = 5.0
+    clip_norm: float = 50.0  # the original's 5 for each word of a batch
     beam_width: int = 4
-    epsilon: float = 1e-5  # larger than the original's, as a batch makes 20 times fewer updates
+    epsilon: float = 1e-5  # larger than the original's, as a batch makes 10 times fewer updates
     alignment_sweeps: int = 150
 
 
 @dataclass(frozen=True)
 class RankerSettings:
     context: bool = True
+    self_labelled_words: int = 60_000  # the text's most frequent

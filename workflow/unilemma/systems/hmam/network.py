@@ -64,7 +64,10 @@ class Network(nn.Module):
         return (self.output(outputs).float() + self.invalid[at_end.long()]).log_softmax(-1), after
 
     def forward(self, sources: Tensor, ends: Tensor, actions: Tensor) -> Tensor:
-        """The loss. The oracle fixes the pointer, so all steps run in one call."""
+        """The loss, summed over words so that each moves the weights as far as it would alone.
+
+        The oracle fixes the pointer, so all steps run in one call.
+        """
         previous = torch.cat([torch.full_like(actions[:1], BEGIN), actions[:-1].clamp(min=0)])
         pointers = (previous == STEP).cumsum(0)
         attended = _rows(self.encode(sources, ends), pointers)
@@ -72,7 +75,7 @@ class Network(nn.Module):
         losses = nn.functional.nll_loss(
             following.flatten(0, 1), actions.flatten(), reduction="none"
         )
-        return (losses.view_as(actions).sum(0) / (actions >= 0).sum(0)).mean()
+        return (losses.view_as(actions).sum(0) / (actions >= 0).sum(0)).sum()
 
 
 def _rows(values: Tensor, steps: Tensor) -> Tensor:

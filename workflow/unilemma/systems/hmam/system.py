@@ -76,12 +76,12 @@ class Hmam(Transducer[HmamSettings, Network]):
         return Task(batches, self.loss, validate)
 
     def loss(self, batch: Batch) -> Tensor:
-        with mixed_precision(self.device):
+        with mixed_precision(self.network.embedding, self.settings.state_size):
             return self.network(*batch)
 
     def search(self, sources: Sequence[Symbols], width: int) -> list[list[Hypothesis]]:
         symbols, ends = (tensor.to(self.device) for tensor in _as_tensors(sources))
-        with mixed_precision(self.device):
+        with mixed_precision(self.network.embedding, self.settings.state_size):
             decoder = _Decoder(self.network, symbols, ends)
             return beam_search(decoder, 2 * ends + LEMMA_GROWTH, width, normalise=False)
 

@@ -34,7 +34,7 @@ class Network(nn.Module):
         embedding, state = settings.embedding_size, settings.state_size
         context = 2 * state
         self.dropout = settings.dropout
-        self.precision: torch.dtype | None = None  # overrides the hardware's choice
+        self.state_size = state
         # Each matrix, as [..., inputs, outputs], has dropout on its inputs.
         self.shapes = {
             "lower_input": (3, 2, embedding, state),
@@ -66,7 +66,7 @@ class Network(nn.Module):
             "read": (embedding,),
             "output": (symbols,),
         }
-        self.embedding = nn.Parameter(INITIAL_SCALE * torch.randn(symbols, embedding))
+        self.embedding = nn.Parameter(settings.embedding_scale * torch.randn(symbols, embedding))
         self.matrices = nn.ParameterDict({n: _initial(n, s) for n, s in self.shapes.items()})
         self.gains = nn.ParameterDict(
             {name: torch.ones(*shape[:-2], 1, shape[-1]) for name, shape in self.shapes.items()}
@@ -75,7 +75,7 @@ class Network(nn.Module):
 
     @property
     def dtype(self) -> torch.dtype:
-        return self.precision or activation_type(self.embedding.device)
+        return activation_type(self.embedding, self.state_size)
 
     def weights(self) -> SimpleNamespace:
         """The normalised matrices, the biases and the embedding, in the activations' type."""

@@ -23,6 +23,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_BFLOAT_FROM_SIZE = 64
 _compiling = ContextVar("compiling", default=False)
 _held: list[object] = []
 
@@ -46,14 +47,15 @@ def take_turn() -> int:
     return number
 
 
-def activation_type(device: torch.device) -> torch.dtype:
-    """bfloat16 on processors that multiply it natively. Weights always stay in float32."""
-    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+def activation_type(weights: torch.Tensor, state_size: int) -> torch.dtype:
+    """bfloat16 on processors that multiply it natively, if the products repay its overhead."""
+    native = weights.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native and state_size >= _BFLOAT_FROM_SIZE else weights.dtype
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, enabled=activation_type(device) == torch.bfloat16)
+def mixed_precision(weights: torch.Tensor, state_size: int) -> torch.autocast:
+    enabled = activation_type(weights, state_size) == torch.bfloat16
+    return torch.autocast(weights.device.type, enabled=enabled)
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""The lemmatizer that users train and run: all that lies around a system."""

@@ -1,0 +1,64 @@
+"""Chooses the words most worth labelling."""
+
+from collections.abc import Container, Iterator
+
+import numpy as np
+
+from unilemma.corpus.spelling import Spelling
+from unilemma.errors import InputError
+from unilemma.example import Example
+from unilemma.product.labels import COLUMNS
+from unilemma.product.resources import Resources, Sources
+from unilemma.product.training import assemble, whole_training
+from unilemma.sampling.running_text import BOUNDARY, RunningText
+from unilemma.systems import find_system
+
+CONTEXT_TOKENS = 15
+
+
+def choose_places(
+    text: RunningText, spelling: Spelling, known: Container[str], count: int, seed: int
+) -> list[int]:
+    """Where the first `count` new types are in the shuffled tokens.
+
+    That takes in the frequent words, whose irregular lemmas cannot be guessed, and a fair sample
+    of the rare ones, from all over the text.
+    """
+    forms = list(map(spelling.fold, text.words))
+    places: dict[str, int] = {}
+    for place in np.random.default_rng(seed).permutation(len(text.tokens)):
+        form = forms[text.tokens[place]]
+        if form not in known and any(map(str.isalpha, form)):
+            places.setdefault(form, int(place))
+            if len(places) == count:
+                break
+    return list(places.values())
+
+
+def suggest(sources: Sources, count: int) -> Iterator[tuple[str, ...]]:
+    """A header, then rows of form, guessed lemma, left and right context."""
+    resources = Resources(sources)
+    text = resources.read_text()
+    if not text:
+        raise InputError("Suggestions need a text.")
+    known = {example.form for example in resources.labelled}
+    tokens = [
+        _token_at(text, p)
+        for p in choose_places(text, resources.spelling, known, count, sources.seed)
+    ]
+    ranker = find_system("ranker").train(whole_training(resources, text))
+    guesses = assemble("ranker", ranker, resources, text).lemmatize(t.sentence for t in tokens)
+    yield COLUMNS
+    for token, lemmas in zip(tokens, guesses):
+        yield token.form, lemmas[token.position], " ".join(token.left), " ".join(token.right)
+
+
+def _token_at(text: RunningText, place: int) -> Example:
+    start = end = place
+    while text.tokens[start - 1] != BOUNDARY and place - start < CONTEXT_TOKENS:
+        start -= 1
+    while text.tokens[end + 1] != BOUNDARY and end - place < CONTEXT_TOKENS:
+        end += 1
+    return Example(
+        tuple(text.words[token] for token in text.tokens[start : end + 1]), place - start
+    )

@@ -1,0 +1,1 @@
+"""The ranker: proposes lemmas, and ranks them by evidence from labels, tables and text."""

@@ -1,0 +1,215 @@
+"""Trains the ranker: on labels and tables, then again with the text that it has labelled itself.
+
+A labelled word's features must look like an unknown word's. So they come from models that have
+seen neither it nor its paradigm, and the text's words are labelled by those same models.
+"""
+
+import logging
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from unilemma.systems.ranker.candidates import Candidates, Proposer
+from unilemma.systems.ranker.context import Context, Neighbours, classes_of
+from unilemma.systems.ranker.cutter import Clues, Cutter, Lesson
+from unilemma.systems.ranker.edits import Edits, Pair
+from unilemma.systems.ranker.evidence import Evidence
+from unilemma.systems.ranker.hashing import Words, hashes
+from unilemma.systems.ranker.scorer import Scorer
+from unilemma.systems.ranker.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
+import os
+
+X = eval(os.environ.get("X", "{}"))
+FOLDS = 5
+CHUNK = 2048
+MAX_LENGTH = 200
+MAX_SCORED_FORMS = 8000  # enough labelled forms to train the scorer on
+LESSON_WORDS = 40_000
+UNATTESTED_WEIGHT = 0.1
+BATCH = 64
+
+
+def fold_of(form: str) -> int:
+    """Forms of one lemma mostly begin alike, and so fall in one fold."""
+    return zlib.crc32(form[:3].encode()) % FOLDS
+
+
+class Rows(NamedTuple):
+    """The candidates of the labelled forms, fold after fold."""
+
+    forms: list[str]
+    owners: np.ndarray
+    lemmas: list[str]
+    classes: np.ndarray
+    features: dict[str, np.ndarray]
+    shares: np.ndarray
+
+    def folds(self) -> np.ndarray:
+        return np.array([fold_of(form) for form in self.forms])[self.owners]
+
+    def part(self, chosen: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        return {name: values[chosen] for name, values in self.features.items()}, self.owners[chosen]
+
+    def fold_scorers(self, seed: int) -> list[Scorer]:
+        """For each fold, a scorer that has not seen it, unless nothing else is left."""
+        folds = self.folds()
+        others = [(folds != fold) | (folds == fold).all() for fold in range(FOLDS)]
+        return [Scorer.fit(*self.part(chosen), self.shares[chosen], seed) for chosen in others]
+
+
+class Learner:
+    def __init__(
+        self,
+        labels: Mapping[str, Counter[str]],
+        tables: Sequence[Pair],
+        edits: Edits,
+        vocabulary: Vocabulary,
+        seed: int,
+    ) -> None:
+        self.labels, self.edits, self.vocabulary, self.seed = labels, edits, vocabulary, seed
+        self.rng = np.random.default_rng(seed)
+        self.pairs = [(form, lemma) for form, lemmas in labels.items() for lemma in lemmas]
+        self.weights = np.array([labels[f][lemma] / labels[f].total() for f, lemma in self.pairs])
+        self.folds = np.array([fold_of(form) for form, _ in self.pairs])
+        self.sources: dict[str, Evidence] = {}
+        typicality = self.read_tables(tables)
+        self.scored = [
+            form
+            for form, _ in zip(
+                self.rng.permutation(np.array(list(labels), dtype=object)), range(MAX_SCORED_FORMS)
+            )
+        ]
+        self.evidence = [self._label_evidence(self.folds != fold) for fold in range(FOLDS + 1)]
+        tables = [tables[i] for i in self._draw(typicality, LESSON_WORDS)]
+        sample = [form for form, _ in self.pairs * 3 + tables] + vocabulary.words[
+            :: 1 + len(vocabulary.words) // 10_000
+        ]
+        self.clues = Clues.learn(Words(sample), vocabulary)
+        self.lesson, self.table_lesson = self._lesson(self.pairs), self._lesson(tables)
+        self.general = Cutter.untrained(self.clues, edits.endings, self.rng)
+        self._teach([self.table_lesson], X.get("s1", 600))
+
+    def read_tables(self, tables: Sequence[Pair]) -> np.ndarray:
+        """Returns how typical each pair is: tables are full of forms that nobody uses."""
+        attested = self.vocabulary.find(hashes([form for form, _ in tables])) >= 0
+        typicality = np.where(attested, 1, UNATTESTED_WEIGHT)
+        self.sources["tables"] = Evidence.learn(tables, self.edits, typicality=typicality)
+        return typicality
+
+    def _label_evidence(self, chosen: np.ndarray) -> Evidence:
+        pairs = [self.pairs[i] for i in np.flatnonzero(chosen)]
+        return Evidence.learn(pairs, self.edits, self.weights[chosen])
+
+    def _draw(self, weights: np.ndarray, count: int) -> np.ndarray:
+        return np.argsort(self.rng.exponential(size=len(weights)) / weights)[:count]
+
+    def _lesson(self, pairs: Sequence[Pair]) -> Lesson:
+        analyses = self.edits.analyse(pairs)
+        return self.clues.lesson(Words(analyses.bases), analyses.rules, self.vocabulary)
+
+    def _train(
+        self,
+        cutter: Cutter,
+        parts: Sequence[tuple[Lesson, np.ndarray, int]],
+        steps: int,
+        rate: float,
+    ) -> Cutter:
+        batches = [
+            (lesson, np.resize(self.rng.permutation(words), (steps, size)))
+            for lesson, words, size in parts
+            if len(words)
+        ]
+        return cutter.trained(batches, steps, rate, self.rng) if batches else cutter
+
+    def _teach(self, lessons: Sequence[Lesson], steps: int) -> None:
+        """Train the general network, and from it one for each fold and one on all the labels."""
+        steps = min(steps, 10 * sum(len(lesson.learnable) for lesson in lessons) // BATCH)
+        self.general = self._train(
+            self.general, [(x, x.learnable, BATCH) for x in lessons], steps, X.get("r1", 0.01)
+        )
+        self.cutters = []
+        for fold in range(FOLDS + 1):
+            words = self.lesson.learnable[self.folds[self.lesson.learnable] != fold]
+            steps = min(X.get("ep", 5) * len(words) // BATCH + 20, 500)
+            self.cutters.append(
+                self._train(self.general, [(self.lesson, words, BATCH)], steps, X.get("r2", 0.004))
+            )
+
+    def proposer(self, fold: int = FOLDS) -> Proposer:
+        """The one that has not seen the fold's labels; by default, the one that has seen all."""
+        cutters = {"general network": self.general, "network": self.cutters[fold]}
+        sources = {**self.sources, "labels": self.evidence[fold]}
+        return Proposer(self.edits, self.vocabulary, self.clues, cutters, sources)
+
+    def _propose(self, forms: Sequence[str]) -> Iterator[Candidates]:
+        folds = np.array([fold_of(form) for form in forms])
+        for fold in range(FOLDS):
+            own = [forms[i] for i in np.flatnonzero(folds == fold)]
+            yield from map(
+                self.proposer(fold), (own[i : i + CHUNK] for i in range(0, len(own), CHUNK))
+            )
+
+    def rows(self, context: Context | None, final: bool) -> Rows:
+        forms: list[str] = []
+        parts = []
+        for candidates in self._propose(self.scored):
+            if final:
+                # In use, the labels do hold other forms of a word's lemma.
+                owners = candidates.forms.hashes[candidates.owners]
+                support = self.evidence[FOLDS].support(owners, candidates.lemmas.hashes)
+                candidates.features["labels support"] = np.log1p(support.clip(min=0))
+            if context:
+                candidates.features.update(context.describe(candidates, self.vocabulary))
+            parts.append((candidates, candidates.owners + len(forms)))
+            forms += candidates.forms.strings
+        owners = np.concatenate([owners for _, owners in parts])
+        lemmas = [lemma for candidates, _ in parts for lemma in candidates.lemmas.strings]
+        features = {
+            name: np.concatenate([c.features[name] for c, _ in parts])
+            for name in parts[0][0].features
+        }
+        counts = [self.labels[forms[owner]] for owner in owners.tolist()]
+        shares = np.array([known[lemma] / known.total() for known, lemma in zip(counts, lemmas)])
+        return Rows(
+            forms, owners, lemmas, np.hstack([classes_of(c) for c, _ in parts]), features, shares
+        )
+
+    def study_text(self, neighbours: Neighbours | None, count: int) -> Context | None:
+        """Label the text's words, and add what they show to the evidence."""
+        scorers = self.rows(None, final=False).fold_scorers(self.seed)
+        pairs: list[Pair] = []
+        weights, classes = [], []
+        for candidates in self._propose(
+            [w for w in self.vocabulary.words[:count] if len(w) <= MAX_LENGTH]
+        ):
+            found = scorers[fold_of(candidates.forms.strings[0])](
+                candidates.features, candidates.owners
+            )
+            kept = np.flatnonzero(found > 0.1)
+            forms, lemmas = candidates.forms.strings, candidates.lemmas.strings
+            pairs += [
+                (forms[owner], lemmas[i])
+                for i, owner in zip(kept.tolist(), candidates.owners[kept].tolist())
+            ]
+            weights.append(found[kept])
+            classes.append(classes_of(candidates)[:, kept])
+        odds = np.concatenate(weights)
+        self.sources["text"] = Evidence.learn(pairs, self.edits, odds, least=1.01)
+        if X.get("s2", 600):
+            self._teach(
+                [
+                    self._lesson(
+                        [pairs[i] for i in self._draw(odds**4, LESSON_WORDS) if odds[i] > 0.5]
+                    )
+                ],
+                X.get("s2", 600),
+            )
+        if neighbours is None:
+            return None
+        words = self.vocabulary.find(hashes([form for form, _ in pairs]))
+        return Context.learn(neighbours, words, np.hstack(classes), odds)
