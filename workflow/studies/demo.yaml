@@ -12,14 +12,15 @@ settings:
     state_size: 32
     batch_size: 32
     dropout: 0
-    epsilon: 1.0e-5
+    embedding_scale: 1
+    epsilon: 1.0e-4
     beam_width: 3
-    max_updates: 500
+    max_updates: 400
   hmam:
     embedding_size: 16
     state_size: 32
     alignment_sweeps: 5
-    max_updates: 1000
+    max_updates: 800
   ranker:
     self_labelled_words: 5000
 sources:

@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that help is instant."""
 
 import codecs
+import gc
 import itertools
 import logging
 import os
@@ -23,6 +24,7 @@ class _Commands(click.Group):
         log = logging.getLogger("unilemma")
         log.setLevel(logging.INFO)
         log.handlers = [logging.StreamHandler()]
+        gc.set_threshold(200_000)  # millions of small tuples are made, and none is in a cycle
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

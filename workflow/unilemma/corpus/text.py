@@ -31,7 +31,6 @@ class TextReader:
     tokenizer: Tokenizer
     encoding: str = "utf-8"
     documents: int = 0
-    skipped_pages: int = 0
 
     @classmethod
     def learn(
@@ -46,6 +45,7 @@ class TextReader:
         return cls(spelling, tokenizer, encoding)
 
     def blocks(self, paths: Sequence[StrPath]) -> Iterator[Block]:
+        self.documents = 0
         with tqdm(
             desc="Reading text", unit=" chars", unit_scale=True, delay=2, disable=None
         ) as bar:
@@ -58,7 +58,7 @@ class TextReader:
         with open_bytes(path) as stream:
             source: Iterable[tuple[str, frozenset[str] | None]]
             if dumps.is_dump(stream):
-                source = dumps.articles(stream, path)
+                source = _within_limits(dumps.articles(stream, path), path)
             else:
                 source = ((line, None) for line in decode_lines(stream, path, self.encoding))
             pending: list[str] = []
@@ -80,14 +80,6 @@ class TextReader:
     def paragraphs(self, document: str, namespaces: frozenset[str] | None) -> list[str]:
         if namespaces is None:
             return [self.spelling.clean(document)]
-        if not wikitext.within_limits(document):
-            self.skipped_pages += 1
-            log.warning(
-                "Skipped a page that is too long or too deeply nested (%d so far); it begins %r",
-                self.skipped_pages,
-                document[:40],
-            )
-            return []
         return [self.spelling.clean(text) for text in wikitext.paragraphs(document, namespaces)]
 
     def sentences(self, document: str, namespaces: frozenset[str] | None) -> list[list[str]]:
@@ -104,3 +96,16 @@ class TextReader:
             for document in block.documents
             for tokens in self.sentences(document, block.namespaces)
         )
+
+
+def _within_limits(
+    articles: Iterable[tuple[str, frozenset[str]]], path: StrPath
+) -> Iterator[tuple[str, frozenset[str]]]:
+    skipped = 0
+    for article in articles:
+        if wikitext.within_limits(article[0]):
+            yield article
+        else:
+            skipped += 1
+    if skipped:
+        log.warning("Skipped %d page(s) of %s as too long or too deeply nested.", skipped, path)

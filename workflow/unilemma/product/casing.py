@@ -68,6 +68,10 @@ class Casing:
     def _common(self) -> frozenset[str]:
         return frozenset(self.common)
 
+    def is_acronym(self, form: str, word: str) -> bool:
+        """Written in capitals here and usually, so that its last letters are no ending."""
+        return len(form) > 1 and form.isupper() and self.names.get(word) == form
+
     def restore(self, form: str, lemma: str, opening: bool, spelling: Spelling) -> str:
         place = _place(form, opening)
         if known := self.labelled.get(f"{place} {lemma}"):

@@ -136,6 +136,7 @@ class Lemmatizer:
         if form not in self.lexicon.labelled and (
             not any(map(str.isalpha, form))
             or not self.system.can_spell(form)
+            or self.casing.is_acronym(written, form)
             or (
                 not form.isalpha()
                 and (ADDRESS.fullmatch(form) or _DIGITS.findall(form) != _DIGITS.findall(lemma))
@@ -150,7 +151,11 @@ class Lemmatizer:
         best, *others = guesses
         lemma, source = self._finished(token, best.lemma, opening)
         if source:
-            certain = source == "override" or not token.isalpha()
+            certain = (
+                source == "override"
+                or self.system.can_spell(self._normal(token))
+                or not token.isalpha()
+            )
             return Analysis(lemma, float(certain), source, [])
         alternatives = [
             Guess(self._finished(token, g.lemma, opening)[0], g.probability) for g in others

@@ -163,8 +163,7 @@ class Proposer:
         keys += [edit_keys(*source.listed_rules(forms)) for source in self.sources.values()]
         keys += [edit_keys(p.rows, p.rules)[p.values > 10 * LIKELY] for p in by_suffix.values()]
         cuts = self.clues.cuts(bases, self.vocabulary)
-        starts = cuts.counts.cumsum() - cuts.counts
-        owners = np.arange(len(bases)).repeat(cuts.counts)
+        starts, owners = cuts.starts, cuts.owners
         by_network = {name: cutter.predict(cuts) for name, cutter in self.cutters.items()}
         for scores in by_network.values():
             places, endings = np.nonzero(scores > np.log(LIKELY))

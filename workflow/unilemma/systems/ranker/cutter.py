@@ -5,7 +5,7 @@ stem. So it learns from the tables what a paradigm looks like in running text.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -32,9 +32,16 @@ class Cuts(NamedTuple):
     inputs: csr_array  # [cuts, continuations + clues]
     removed: np.ndarray  # the first character that the cut removes
 
+    @property
+    def starts(self) -> np.ndarray:
+        return self.counts.cumsum() - self.counts
+
+    @property
+    def owners(self) -> np.ndarray:
+        return np.arange(len(self.counts)).repeat(self.counts)
+
     def of_words(self, chosen: np.ndarray) -> "Cuts":
-        counts = self.counts[chosen]
-        starts = (self.counts.cumsum() - self.counts)[chosen]
+        counts, starts = self.counts[chosen], self.starts[chosen]
         rows = np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts)
         return Cuts(counts, self.inputs[rows], self.removed[rows])
 
@@ -126,28 +133,20 @@ class Cutter:
         return cls([part.astype(np.float32) for part in weights], initials)
 
     def trained(
-        self,
-        lessons: list[tuple[Lesson, np.ndarray]],
-        steps: int,
-        rate: float,
-        rng: np.random.Generator,
+        self, lesson: Lesson, batches: np.ndarray, rate: float, rng: np.random.Generator
     ) -> Self:
-        """A further trained copy. A lesson comes with its words for each step [steps, words]."""
+        """A copy that has been trained further, on the lesson's words `batches` [steps, words]."""
         weights = [torch.tensor(part, requires_grad=True) for part in self.weights]
         optimizer = torch.optim.Adam(weights, rate, betas=(0.9, 0.99), fused=True)
-        for step in range(steps):
-            optimizer.param_groups[0]["lr"] = rate * min(
-                1, (step + 1) / 10, 1.5 * (1 - step / steps)
-            )
+        for step, batch in enumerate(batches):
+            warming, cooling = (step + 1) / 10, 1.5 * (1 - step / len(batches))
+            optimizer.param_groups[0]["lr"] = rate * min(1, warming, cooling)
+            cuts, rules = lesson.cuts.of_words(batch), lesson.rules[batch]
+            kept = rng.random(cuts.inputs.nnz, np.float32) > DROPOUT
+            cuts.inputs.data *= kept / np.float32(1 - DROPOUT)
+            scores = self._log_probabilities(weights, cuts)
             optimizer.zero_grad()
-            for lesson, batches in lessons:
-                cuts, rules = lesson.cuts.of_words(batches[step]), lesson.rules[batches[step]]
-                cuts.inputs.data *= (
-                    rng.random(cuts.inputs.nnz, np.float32) > DROPOUT
-                ) / np.float32(1 - DROPOUT)
-                scores = self._log_probabilities(weights, cuts)
-                right = scores[cuts.counts.cumsum() - cuts.counts + rules % CUTS, rules // CUTS]
-                (-right.sum() / 64).backward()
+            (-scores[cuts.starts + rules % CUTS, rules // CUTS].mean()).backward()
             optimizer.step()
         return type(self)([part.detach().numpy() for part in weights], self.initials)
 
@@ -165,9 +164,8 @@ class Cutter:
         scores = scores.masked_fill(
             torch.from_numpy(cuts.removed[:, None] == self.initials), IMPOSSIBLE
         )
-        owners = torch.from_numpy(np.arange(len(cuts.counts)).repeat(cuts.counts))
-        starts = cuts.counts.cumsum() - cuts.counts
-        tops = torch.from_numpy(np.maximum.reduceat(scores.detach().amax(1).numpy(), starts))
+        owners = torch.from_numpy(cuts.owners)
+        tops = torch.from_numpy(np.maximum.reduceat(scores.detach().amax(1).numpy(), cuts.starts))
         scores = scores - tops[owners, None]
         totals = torch.zeros_like(tops).index_add(0, owners, scores.clamp(min=-30).exp().sum(1))
         return scores - totals.log()[owners, None]
@@ -175,10 +173,10 @@ class Cutter:
 
 class _SparseProduct(torch.autograd.Function):
     @staticmethod
-    def forward(ctx, inputs: csr_array, table: Tensor) -> Tensor:  # type: ignore[no-untyped-def]
+    def forward(ctx: Any, inputs: csr_array, table: Tensor) -> Tensor:
         ctx.inputs = inputs
         return torch.from_numpy(inputs @ table.detach().numpy())
 
     @staticmethod
-    def backward(ctx, gradient: Tensor) -> tuple[None, Tensor]:  # type: ignore[no-untyped-def]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor]:
         return None, torch.from_numpy(ctx.inputs.T @ gradient.numpy())

@@ -22,9 +22,6 @@ from unilemma.systems.ranker.scorer import Scorer
 from unilemma.systems.ranker.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
-import os
-
-X = eval(os.environ.get("X", "{}"))
 FOLDS = 5
 CHUNK = 2048
 MAX_LENGTH = 200
@@ -32,6 +29,8 @@ MAX_SCORED_FORMS = 8000  # enough labelled forms to train the scorer on
 LESSON_WORDS = 40_000
 UNATTESTED_WEIGHT = 0.1
 BATCH = 64
+GENERAL_STEPS, GENERAL_RATE = 600, 0.01
+LABEL_EPOCHS, LABEL_RATE, MAX_LABEL_STEPS = 7, 0.004, 500
 
 
 def fold_of(form: str) -> int:
@@ -90,9 +89,9 @@ class Learner:
             :: 1 + len(vocabulary.words) // 10_000
         ]
         self.clues = Clues.learn(Words(sample), vocabulary)
-        self.lesson, self.table_lesson = self._lesson(self.pairs), self._lesson(tables)
+        self.lesson = self._lesson(self.pairs)
         self.general = Cutter.untrained(self.clues, edits.endings, self.rng)
-        self._teach([self.table_lesson], X.get("s1", 600))
+        self._teach(self._lesson(tables))
 
     def read_tables(self, tables: Sequence[Pair]) -> np.ndarray:
         """Returns how typical each pair is: tables are full of forms that nobody uses."""
@@ -113,32 +112,23 @@ class Learner:
         return self.clues.lesson(Words(analyses.bases), analyses.rules, self.vocabulary)
 
     def _train(
-        self,
-        cutter: Cutter,
-        parts: Sequence[tuple[Lesson, np.ndarray, int]],
-        steps: int,
-        rate: float,
+        self, cutter: Cutter, lesson: Lesson, words: np.ndarray, steps: int, rate: float
     ) -> Cutter:
-        batches = [
-            (lesson, np.resize(self.rng.permutation(words), (steps, size)))
-            for lesson, words, size in parts
-            if len(words)
-        ]
-        return cutter.trained(batches, steps, rate, self.rng) if batches else cutter
-
-    def _teach(self, lessons: Sequence[Lesson], steps: int) -> None:
-        """Train the general network, and from it one for each fold and one on all the labels."""
-        steps = min(steps, 10 * sum(len(lesson.learnable) for lesson in lessons) // BATCH)
-        self.general = self._train(
-            self.general, [(x, x.learnable, BATCH) for x in lessons], steps, X.get("r1", 0.01)
+        if not len(words):
+            return cutter
+        return cutter.trained(
+            lesson, np.resize(self.rng.permutation(words), (steps, BATCH)), rate, self.rng
         )
+
+    def _teach(self, lesson: Lesson) -> None:
+        """Train the general network, and from it one for each fold and one on all the labels."""
+        steps = min(GENERAL_STEPS, 10 * len(lesson.learnable) // BATCH)
+        self.general = self._train(self.general, lesson, lesson.learnable, steps, GENERAL_RATE)
         self.cutters = []
         for fold in range(FOLDS + 1):
             words = self.lesson.learnable[self.folds[self.lesson.learnable] != fold]
-            steps = min(X.get("ep", 5) * len(words) // BATCH + 20, 500)
-            self.cutters.append(
-                self._train(self.general, [(self.lesson, words, BATCH)], steps, X.get("r2", 0.004))
-            )
+            steps = min(LABEL_EPOCHS * len(words) // BATCH + 20, MAX_LABEL_STEPS)
+            self.cutters.append(self._train(self.general, self.lesson, words, steps, LABEL_RATE))
 
     def proposer(self, fold: int = FOLDS) -> Proposer:
         """The one that has not seen the fold's labels; by default, the one that has seen all."""
@@ -200,15 +190,8 @@ class Learner:
             classes.append(classes_of(candidates)[:, kept])
         odds = np.concatenate(weights)
         self.sources["text"] = Evidence.learn(pairs, self.edits, odds, least=1.01)
-        if X.get("s2", 600):
-            self._teach(
-                [
-                    self._lesson(
-                        [pairs[i] for i in self._draw(odds**4, LESSON_WORDS) if odds[i] > 0.5]
-                    )
-                ],
-                X.get("s2", 600),
-            )
+        confident = [pairs[i] for i in self._draw(odds**4, LESSON_WORDS) if odds[i] > 0.5]
+        self._teach(self._lesson(confident))
         if neighbours is None:
             return None
         words = self.vocabulary.find(hashes([form for form, _ in pairs]))

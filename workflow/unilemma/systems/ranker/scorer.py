@@ -61,7 +61,7 @@ class Trees:
         return lightgbm.Booster(model_str=self.text)
 
     def __call__(self, matrix: np.ndarray) -> np.ndarray:
-        return np.asarray(self._booster.predict(matrix, num_threads=1))
+        return np.asarray(self._booster.predict(matrix, num_threads=1) if len(matrix) else [])
 
 
 @dataclass
@@ -83,7 +83,10 @@ class Scorer:
         return cls(Trees.fit(data, ROUNDS, seed, objective=objective))
 
     def __call__(self, features: Mapping[str, np.ndarray], owners: np.ndarray) -> np.ndarray:
-        return softmax_within(features["prior"] + self.trees(_inputs(features, owners)), owners)
+        scores = features["prior"].astype(np.float64)
+        contested = spread(np.add, np.ones(len(owners)), owners) > 1
+        scores[contested] += self.trees(_inputs(features, owners)[contested])
+        return softmax_within(scores, owners)
 
 
 def _inputs(features: Mapping[str, np.ndarray], owners: np.ndarray) -> np.ndarray:

@@ -28,7 +28,9 @@ def labels_from_tables(
     hidden = set(lemmas[: min(len(lemmas), len({lemma for _, lemma in tables}) // 2) * 3 // 4])
     listed = {form for form, _ in tables}
     # Tables leave out what does not inflect, which most very frequent words and all signs do not.
-    frequent = vocabulary.words[:FUNCTION_WORDS]
+    # Without a text, scraps of two or three letters stand for those words.
+    scraps = [lemma[: 2 + i % 2] for i, lemma in enumerate(lemmas[:FUNCTION_WORDS])]
+    frequent = vocabulary.words[:FUNCTION_WORDS] or scraps
     signs = [word for word in vocabulary.words[:5000] if not word.isalpha()][: count // 20]
     unchanged = [(word, word) for word in frequent + signs if word not in listed]
     return chosen + unchanged, [pair for pair in tables if pair[1] not in hidden]

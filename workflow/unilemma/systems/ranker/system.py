@@ -22,7 +22,7 @@ from unilemma.systems.ranker.cutter import ENDINGS, Clues, Cutter
 from unilemma.systems.ranker.edits import Edits, Pair
 from unilemma.systems.ranker.evidence import Evidence
 from unilemma.systems.ranker.hashing import Counts, Index
-from unilemma.systems.ranker.learning import MAX_LENGTH, Learner, X
+from unilemma.systems.ranker.learning import MAX_LENGTH, Learner
 from unilemma.systems.ranker.model import Model
 from unilemma.systems.ranker.scorer import Scorer, Trees
 from unilemma.systems.ranker.storage import load_parts, save_parts
@@ -106,8 +106,7 @@ def _learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[st
     if vocabulary.words:
         log.info("Labelling the text, and learning from that.")
         neighbours = Neighbours.learn(vocabulary, tokens, words, rng) if settings.context else None
-        for _ in range(X.get("rounds", 1)):
-            context = learner.study_text(neighbours, X.get("self", settings.self_labelled_words))
+        context = learner.study_text(neighbours, settings.self_labelled_words)
     log.info("Cross-validating.")
     rows = learner.rows(context, final=True)
     weights, held_out = tuning.tune(

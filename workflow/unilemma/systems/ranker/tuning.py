@@ -6,14 +6,14 @@ import numpy as np
 from scipy.optimize import minimize
 
 from unilemma.example import Example
-from unilemma.systems.ranker.context import OFFSETS, Context
+from unilemma.systems.ranker.context import Context
 from unilemma.systems.ranker.learning import Rows
 from unilemma.systems.ranker.scorer import softmax_within, spread, starts_of
 
 MAX_TOKENS_PER_FORM = 3
-PULL = 30  # toward trusting the scorer as it is, when there are few labels
+PULL = 100  # toward the untuned weights, since a thousand labels show few ambiguous tokens
 # One weight for the scorer's log-probability, then one for each kind of class and each offset.
-UNTUNED = np.array([1.0, *[0.0] * 2 * len(OFFSETS)])
+UNTUNED = np.array([1.0, 0.2, 0.5, 0.45, 0.2, 0.1, 0.25, 0.25, 0.1])
 
 
 def held_out_odds(rows: Rows, seed: int) -> np.ndarray:
