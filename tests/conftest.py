@@ -2,8 +2,8 @@ import os
 
 import pytest
 from hypothesis import settings
-from support import Server
 
+from support import Server
 from unilemma.corpus.spelling import Spelling
 from unilemma.corpus.treebanks import read_targets
 from unilemma.synthetic.formats import write_part

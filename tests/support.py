@@ -83,7 +83,7 @@ def small_study(sources, **changes):
 
 
 class Server(ThreadingHTTPServer):
-    """Serves `files` on loopback as Wikimedia is documented to: agents, ranges and 3 connections."""
+    """Serves `files` on loopback as Wikimedia is documented to, and counts connections."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -1,4 +1,4 @@
-"""The fast network against the equations of Nematus, written out one word and one step at a time."""
+"""The fast network against the equations of Nematus, written out word by word, step by step."""
 
 import numpy as np
 import pytest
@@ -137,7 +137,7 @@ def test_dropout_is_inverted_and_shared_by_the_gates_only():
 
 
 def test_the_papers_example_of_context():
-    left, right = "saka pašvaldību".split(), "un ielu reģistrs".split()
+    left, right = ["saka", "pašvaldību"], ["un", "ielu", "reģistrs"]
     token = Example.of("ceļu", "ceļš", ["to", *left], right)
     assert batches.context_of(token, 15) == ("saka pašvaldību", "un ielu reģistr")
     assert batches.context_of(token, 0) == ("", "")

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import conllu
 
+from support import conllu
 from unilemma.corpus import conllu as conllu_format
 from unilemma.corpus.sheets import format_rows, read_sheet, write_sheet
 from unilemma.corpus.spelling import Spelling

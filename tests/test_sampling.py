@@ -2,8 +2,8 @@ from collections import Counter, defaultdict
 
 import pytest
 from scipy.stats import chisquare
-from support import cli
 
+from support import cli
 from unilemma.corpus import text
 from unilemma.corpus.sentences import most_sentences
 from unilemma.corpus.spelling import Spelling
@@ -13,9 +13,9 @@ from unilemma.errors import InputError
 from unilemma.example import tokens_of
 from unilemma.sampling.augmentation import augment
 from unilemma.sampling.conditions import Augmentation, Condition, Labels, parse_condition
+from unilemma.sampling.documents import read_running_text
 from unilemma.sampling.keys import position_keys, word_key
 from unilemma.sampling.labels import sample_labels
-from unilemma.sampling.running_text import read_running_text
 
 SPELLING = Spelling("qaa")
 REQUESTS = [Augmentation(50), Augmentation(400), Augmentation(100, 3)]

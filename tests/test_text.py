@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
-from support import cli, dump, page
 
+from support import cli, dump, page
 from unilemma import files
 from unilemma.corpus import text, wikitext
 from unilemma.corpus.sentences import most_sentences, split_sentences
@@ -105,6 +105,7 @@ def test_sentence_boundaries(language, expected):
     [
         ("Berget är {{formatnum:812}} meter högt ({{okänd}}).", ["Berget är 812 meter högt ."]),
         ("Hon såg [[Resan: Del två|filmen]] igår.", ["Hon såg filmen igår ."]),
+        ("En [katt|kattens]] svans.", ["En kattens svans ."]),
         ("Se [[Resan: Del två]].", ["Se Resan : Del två ."]),
         ("[[Fil:A.jpg|mini|En [[katt]]]][[Katt]]er.[[Kategori:Djur|K]][[en:Cat]]", ["Katter ."]),
         ("== Rubrik ==\nEn <math>x^2</math> rad.<ref>Källa</ref>\n* lista", ["En rad ."]),

@@ -16,6 +16,6 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        call=lambda wildcards: study.call_for(study.report_stamp),
+        call=study.report_call,
     shell:
         RUN_JOB

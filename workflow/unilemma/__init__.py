@@ -35,7 +35,7 @@ def train(
     output: _Path | None = None,
     **reading: Any,
 ) -> "Lemmatizer":
-    """Do what `unilemma train` does. `reading` takes keep_case, tokenized, encoding, seed, workers."""
+    """As `unilemma train`. `reading` takes keep_case, tokenized, encoding, seed and workers."""
     from unilemma.product import training
     from unilemma.product.resources import Sources
 

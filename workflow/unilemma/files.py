@@ -29,10 +29,10 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
 
     try:
         if str(path) == "-":
-            yield io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
+            yield io.BufferedReader(sys.stdin.buffer)  # type: ignore[arg-type]
         else:
             with xopen(path, "rb", threads=0) as stream:
-                yield io.BufferedReader(stream, 1 << 16)  # type: ignore[type-var]
+                yield io.BufferedReader(stream, 1 << 16)  # type: ignore[arg-type]
     except EOFError:
         raise InputError.at(path, "the compressed file is cut short") from None
     except (OSError, zlib.error, lzma.LZMAError) as error:

@@ -28,7 +28,7 @@ class Sentence(NamedTuple):
 def looks_like_conllu(lines: Iterable[str]) -> bool:
     """Judge by the first line that is neither blank nor a comment."""
     for line in lines:
-        if (line := line.lstrip("\ufeff").strip()) and not line.startswith("#"):
+        if (line := line.lstrip("\ufeff").lstrip()) and not line.startswith("#"):
             return bool(_WORD_LINE.match(line))
     return False
 

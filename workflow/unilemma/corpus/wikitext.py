@@ -15,6 +15,7 @@ _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 _BRACKETS = re.compile(r"\[\[|\]\]|\{\{|\}\}")
 _UNCLOSED_TAG = re.compile(r"<[^<>]*+(?=<|\Z)")
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
+_BROKEN_LINK = re.compile(r"\[\[?[^\[\]|]{0,100}\||\[\[|\]\]")
 _EMPTIED = re.compile(r'\([\s,;:.–—"-]*\)|""')  # what dropped templates leave behind
 _LEADING_REMAINS = re.compile(r"\([\s,;:]+")
 _LOOSE_PUNCTUATION = re.compile(r" +(?=[,.](?: |$))")
@@ -61,5 +62,7 @@ def paragraphs(markup: str, namespaces: frozenset[str]) -> list[str]:
 def _tidy(paragraph: str) -> str:
     if "_" in paragraph:
         paragraph = _PLACEHOLDER.sub("", paragraph)
+    if "[[" in paragraph or "]]" in paragraph:
+        paragraph = _BROKEN_LINK.sub("", paragraph)
     paragraph = _LEADING_REMAINS.sub("(", _EMPTIED.sub("", paragraph))
     return _LOOSE_PUNCTUATION.sub("", " ".join(paragraph.split()))

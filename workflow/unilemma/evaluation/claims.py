@@ -1,5 +1,6 @@
 """The paper's findings as comparisons, and the rule that judges them."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -99,67 +100,33 @@ def claims(labels: dict[str, str]) -> list[Comparison]:
 
 def comparisons_in_text() -> list[tuple[Comparison, str]]:
     """Each comparison for which the paper's text reports a test, with what it reports."""
-
-    def unseen(system: str, condition: str) -> Measure:
-        return Measure(system, condition, "unseen")
-
-    def on_test(system: str) -> Measure:
-        return Measure(system, "types1k+um10k", split="test")
-
-    def medium(subset: str, level: str) -> list[Measure]:
-        return [
-            Measure("lematus20", c, subset, level=level) for c in ("tokens10k+um10k", "tokens10k")
-        ]
-
-    return [
-        (
-            Comparison(
-                "5k UM types, unseen: 20-ch over 0-ch",
-                unseen("lematus20", "um5k"),
-                unseen("lematus0", "um5k"),
-                development=True,
-            ),
-            "< 0.001",
-        ),
-        *(
-            (
-                Comparison(
-                    f"5k UM types, unseen, 20-ch: {j} contexts over 1",
-                    unseen("lematus20", f"um5kx{j}"),
-                    unseen("lematus20", "um5k"),
-                    development=True,
-                    absent=True,
-                ),
-                "not significant",
-            )
-            for j in (2, 3, 5)
-        ),
-        (
-            Comparison(
-                "1k UDT + 10k UM types, test: 0-ch over HMAM",
-                on_test("lematus0"),
-                on_test("hmam"),
-                absent=True,
-            ),
-            "0.07",
-        ),
-        (
-            Comparison(
-                "1k UDT + 10k UM types, test: 20-ch over 0-ch",
-                on_test("lematus20"),
-                on_test("lematus0"),
-            ),
-            "< 0.001",
-        ),
-        *(
-            (
-                Comparison(
-                    f"10k tokens, {subset} {level}s: with 10k UM types over without",
-                    *medium(subset, level)[:2],
-                ),
-                "< 0.001",
-            )  # type: ignore[arg-type]
-            for level in ("type", "token")
-            for subset in ("unseen", "all")
-        ),
+    five = Measure("lematus20", "um5k", "unseen")
+    statement = "5k UM types, unseen: 20-ch over 0-ch"
+    found = [
+        (Comparison(statement, five, five._replace(system="lematus0"), development=True), "< 0.001")
     ]
+    for contexts in (2, 3, 5):
+        statement = f"5k UM types, unseen, 20-ch: {contexts} contexts over 1"
+        more = five._replace(condition=f"um5kx{contexts}")
+        found.append(
+            (Comparison(statement, more, five, development=True, absent=True), "not significant")
+        )
+    hmam, zero, twenty = (
+        Measure(s, "types1k+um10k", split="test") for s in ("hmam", "lematus0", "lematus20")
+    )
+    found.append(
+        (Comparison("1k UDT + 10k UM types, test: 0-ch over HMAM", zero, hmam, absent=True), "0.07")
+    )
+    found.append(
+        (Comparison("1k UDT + 10k UM types, test: 20-ch over 0-ch", twenty, zero), "< 0.001")
+    )
+    for level, subset in itertools.product(("type", "token"), ("unseen", "all")):
+        statement = f"10k tokens, {subset} {level}s: with 10k UM types over without"
+        without = Measure("lematus20", "tokens10k", subset, level=level)
+        found.append(
+            (
+                Comparison(statement, without._replace(condition="tokens10k+um10k"), without),
+                "< 0.001",
+            )
+        )
+    return found

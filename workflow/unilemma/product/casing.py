@@ -12,7 +12,7 @@ from unilemma.example import Example
 from unilemma.systems.base import count_lemmas
 
 if TYPE_CHECKING:
-    from unilemma.sampling.running_text import RunningText
+    from unilemma.running_text import RunningText
 
 LOWER, OPENING, INSIDE = (
     "lower",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from unilemma.corpus.spelling import Spelling
 from unilemma.corpus.tokens import ADDRESS, Tokenizer
@@ -72,7 +72,7 @@ class Lemmatizer:
         elif overrides is not None:
             overrides = read_overrides(overrides, spelling)
         # A study's models have only the system, and do without the rest.
-        parts = {
+        parts: dict[str, Any] = {
             name: read_json(Path(folder, f"{name}.json"))
             if f"{name}.json" in manifest["files"]
             else {}

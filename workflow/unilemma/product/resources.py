@@ -13,9 +13,10 @@ from unilemma.evaluation.analyses import lemma_conflicts
 from unilemma.example import Example
 from unilemma.files import StrPath
 from unilemma.product.labels import folded, read_labelled
+from unilemma.running_text import RunningText
 from unilemma.sampling.augmentation import augment
 from unilemma.sampling.conditions import Augmentation
-from unilemma.sampling.running_text import RunningText, read_running_text
+from unilemma.sampling.documents import read_running_text
 
 log = logging.getLogger(__name__)
 _FOREIGN_SHARE = 0.01  # a letter in this many of a source's words should occur in the text too
@@ -53,7 +54,8 @@ class Resources:
         if sources.labelled:
             types = len({example.form for example in self.labelled})
             log.info(
-                f"Labels: {len(self.labelled):,} words of {types:,} types{_skips(labelled.skipped)}."
+                f"Labels: {len(self.labelled):,} words of {types:,} types"
+                + _skips(labelled.skipped)
             )
         if sources.tables:
             forms, ambiguous = (
@@ -61,7 +63,8 @@ class Resources:
                 sum(len(ls) > 1 for ls in self.tables.lemmas.values()),
             )
             log.info(
-                f"Tables: {self.tables.rows:,} rows with {forms:,} forms, {ambiguous:,} of them ambiguous{_skips(self.tables.skipped)}."
+                f"Tables: {self.tables.rows:,} rows with {forms:,} forms, "
+                f"{ambiguous:,} of them ambiguous{_skips(self.tables.skipped)}"
             )
         if sources.labelled and sources.tables:
             self._compare_labels_with_tables()
@@ -102,13 +105,14 @@ class Resources:
             )
         found = lemma_conflicts(self.labelled, self.tables.unambiguous())
         log.info(
-            f"Labels and tables share {found['shared']:,} unambiguous forms, and disagree on {found['conflicts']:,}."
+            f"Labels and tables share {found['shared']:,} unambiguous forms, "
+            f"and disagree on {found['conflicts']:,}."
         )
 
 
 def _skips(skipped: Counter[str]) -> str:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
-    return f"; skipped {reasons}" if reasons else ""
+    return f"; skipped {reasons}." if reasons else "."
 
 
 def _compare_with_text(name: str, forms: Collection[str], words: set[str]) -> int:
@@ -123,6 +127,7 @@ def _compare_with_text(name: str, forms: Collection[str], words: set[str]) -> in
     ]
     if foreign:
         log.warning(
-            f"The {name} often have {', '.join(foreign[:8])}, which the text hardly has. Are they in another spelling?"
+            f"The {name} often have {', '.join(foreign[:8])}, which the text hardly has. "
+            "Are they in another spelling?"
         )
     return shared

@@ -10,7 +10,7 @@ from unilemma.example import Example
 from unilemma.product.labels import COLUMNS
 from unilemma.product.resources import Resources, Sources
 from unilemma.product.training import assemble, whole_training
-from unilemma.sampling.running_text import BOUNDARY, RunningText
+from unilemma.running_text import BOUNDARY, RunningText
 from unilemma.systems import find_system
 
 CONTEXT_TOKENS = 15

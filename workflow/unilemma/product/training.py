@@ -15,9 +15,9 @@ from unilemma.product.casing import Casing
 from unilemma.product.labels import folded, read_labelled
 from unilemma.product.lemmatizer import Lemmatizer, Lexicon
 from unilemma.product.resources import Resources, Sources
+from unilemma.running_text import RunningText
 from unilemma.sampling.conditions import Augmentation
 from unilemma.sampling.keys import word_key
-from unilemma.sampling.running_text import RunningText
 from unilemma.systems import Entry, find_system
 from unilemma.systems.base import System, Training, count_lemmas
 

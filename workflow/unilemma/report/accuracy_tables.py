@@ -159,10 +159,8 @@ def _table(
             paper = published(measure, mean.languages if mean else row.languages)
             notes += [f"An error in the paper: {note}" for note in paper.errata] if paper else []
             if mean and len(mean.languages) < len(covered):
-                notes.append(
-                    f"The {heading} means are over {' '.join(mean.languages)}; the others have no such words."
-                )
-            figure = Figure(mean and mean.value, paper and paper.value, mean and mean.spread)  # type: ignore[arg-type]
+                notes.append(f"{heading}: only {' '.join(mean.languages)} have such words.")
+            figure = Figure(mean and mean.value, paper and paper.value, mean and mean.spread)
             if mean and marked:
                 figure = figure._replace(marks=_marks(results, measure, row.languages))
             cells.append(figure if is_applicable(row.system, row.condition) else "N/A")
@@ -205,7 +203,7 @@ def _embolden(table: Table, columns: int) -> None:
 
 def _shortfalls(results: Results, rows: Sequence[Row]) -> list[str]:
     shown = {(row.condition, code) for row in rows for code in row.languages}
-    short: dict[str, dict[str, int]] = {}
+    short: dict[str, dict[str, str]] = {}
     for run in results.runs:
         if (run["condition"], run["language"]) in shown:
             labels, augmentation, _ = parse_condition(run["condition"])
@@ -213,8 +211,9 @@ def _shortfalls(results: Results, rows: Sequence[Row]) -> list[str]:
             asked += [(augmentation.types, "augmented_types", "UM types")] if augmentation else []
             for size, field, unit in asked:
                 if run["data"][field] < size:
-                    short.setdefault(f"{size:,} {unit}", {})[run["language"]] = run["data"][field]
+                    code, count = run["language"], run["data"][field]
+                    short.setdefault(f"{size:,} {unit}", {})[code] = f"{code} ({count:,})"
     return [
-        f"The data has fewer than {wanted} for {', '.join(f'{code} ({n:,})' for code, n in found.items())}."
+        f"The data has fewer than {wanted} for {', '.join(found.values())}."
         for wanted, found in short.items()
     ]

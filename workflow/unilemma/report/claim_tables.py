@@ -37,7 +37,7 @@ def claims_table(results: Results) -> Table:
 def comparisons_table(results: Results) -> Table:
     table = Table(
         "Tests in the paper's text",
-        f"Every comparison for which the text reports a test. All are on dev unless named.{BRACKETS}",
+        f"Every test that the text reports. On dev, unless test is named.{BRACKETS}",
         ["Comparison", "Difference", "p", "Paper's p", "Languages", "Verdict"],
     )
     for comparison, reported in claims.comparisons_in_text():

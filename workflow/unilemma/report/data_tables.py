@@ -8,7 +8,7 @@ from unilemma.sampling.conditions import parse_condition
 def data_tables(results: Results) -> dict[str, Table]:
     subsets = Table(
         "Unseen and ambiguous types",
-        "Shares of the dev types, in percent. The paper has 70 to 90 unseen and 1.2 to 5.3 ambiguous.",
+        "Percentages of the dev types. The paper has 70 to 90 unseen and 1.2 to 5.3 ambiguous.",
         [
             "Language",
             "Train words",
@@ -36,7 +36,7 @@ def data_tables(results: Results) -> dict[str, Table]:
     )
     slots = Table(
         "Paradigm slots",
-        "Slots in the tables and the treebank; slots of the unseen dev words, and how many of those "
+        "Slots in the tables and the treebank; slots of the unseen dev words, and how many "
         "1k UDT types and 1k UM types represent; and the percentage of unseen types left without a "
         "representative. For Latvian the paper (§4) has 78 table slots, then 448, 197 and 25, then "
         "17 and 72. A UM example has the slots that the treebank gives its form and lemma, so UM's "
@@ -95,9 +95,9 @@ def _percent(part: int, whole: int) -> Figure:
 def _errors(results: Results) -> Table:
     table = Table(
         "Errors unique to the augmented model",
-        "Dev tokens that Lematus 20-ch gets wrong with 1k UDT + 10k UM types but right with 10k UDT "
-        "tokens, by part of speech in percent. For Latvian the paper (§4) has 41 outside the three "
-        "that the tables cover, and 14 on pronouns.",
+        "Dev tokens that Lematus 20-ch gets wrong with 1k UDT + 10k UM types but right with 10k "
+        "UDT tokens, by part of speech in percent. For Latvian the paper (§4) has 41 outside the "
+        "three that the tables cover, and 14 on pronouns.",
         [
             "Language",
             "Errors",
@@ -122,7 +122,7 @@ def _errors(results: Results) -> Table:
 def _counts(results: Results) -> Table:
     table = Table(
         "Training sets",
-        "What each condition really held. Where the data has less than was asked for, all of it is used.",
+        "What each condition really held. Where the data falls short, all of it is used.",
         [
             "Language",
             "Condition",

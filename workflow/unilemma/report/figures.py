@@ -33,7 +33,7 @@ STYLE = {
 CAPTIONS = {
     "overview": "Type accuracy on dev from 1,000 labelled types, tables and text.",
     "figure1": "Figure 1. Tables and text only: mean type accuracy on unseen dev words.",
-    "figure2": "Figure 2. Lematus 20-ch on 1k UDT types and more and more UM types: type accuracy on dev.",
+    "figure2": "Figure 2. Lematus 20-ch on 1k UDT types plus UM types: type accuracy on dev.",
 }
 
 

@@ -50,6 +50,15 @@ def checked_config(merged: Config, overrides: Config, schema: Path) -> Config:
             )
     for family, changes in config["settings"].items():
         _check_settings(family, changes)
+    for language, source in config["sources"].items():
+        try:
+            "".encode(source.get("encoding", "utf-8"))
+        except LookupError:
+            raise InputError(f"config, sources.{language}: unknown encoding") from None
+    for run in config["runs"]:
+        for condition in run["conditions"]:
+            if not sum(is_applicable(system, condition) for system in run["systems"]):
+                raise InputError(f"config, runs: none of its systems can learn from {condition}")
     for condition in config["unseen_from"]:
         parse_condition(condition)
     return config

@@ -64,7 +64,7 @@ def sample_text(
     output: Path, language: Language, tables: Paths, text: Paths, seed: int, workers: int
 ) -> None:
     from unilemma.corpus.text import TextReader
-    from unilemma.sampling.running_text import read_running_text
+    from unilemma.sampling.documents import read_running_text
 
     forms = language.tables(tables).lemmas
     reader = TextReader.learn(language.spelling, forms, encoding=language.encoding)

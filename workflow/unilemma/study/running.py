@@ -59,7 +59,7 @@ def train(
         checkpoint=checkpoint,
     )
     if text:
-        from unilemma.sampling.running_text import RunningText
+        from unilemma.running_text import RunningText
 
         training = dataclasses.replace(training, text=RunningText.load(text[0]))
     if not (training.examples or training.tables or training.text):

@@ -11,17 +11,16 @@ from typing import Any
 
 from unilemma import __version__
 from unilemma.errors import InputError
-from unilemma.files import fingerprint
 from unilemma.report.contents import FIGURES, FORMATS, TABLES, cells_shown
 from unilemma.study.config import Config, checked_config
-from unilemma.study.plan import ROLES, Job, Plan
+from unilemma.study.plan import ROLES, Plan
 
 
 class Study:
     def __init__(self, config: Config, workflow: Any) -> None:
         self.started = time.time()
         schema = Path(workflow.basedir, "workflow/schemas/config.schema.yaml")
-        self.targets = [Path(t).stem for t in getattr(workflow.dag_settings, "targets", ())]
+        self._workflow = workflow
         try:
             self.plan = Plan(
                 checked_config(config, workflow.config_settings.overwrite_config, schema)
@@ -30,7 +29,7 @@ class Study:
             sys.exit(f"Error: {error}")
         self.results, self.work = self.plan.results, self.plan.work
         self.languages = self.plan.config["languages"]
-        self.report_stamp = self._plan_report()
+        self.report_stamp = f"{self.work}/report-{__version__}.json"
         self._by_name = {(job.rule, _name(path)): path for path, job in self.plan.jobs.items()}
         uses_conda = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
         launcher = Path(__file__).with_name("launch.py")
@@ -50,12 +49,13 @@ class Study:
         return lambda wildcards: self.plan.jobs[self._by_name[rule, wildcards.name]].inputs
 
     def call(self, rule: str) -> Callable[[Any], str]:
-        return lambda wildcards: self.call_for(self._by_name[rule, wildcards.name])
+        def describe(wildcards: Any) -> str:
+            output = self._by_name[rule, wildcards.name]
+            _, inputs, arguments = self.plan.jobs[output]
+            files = {role: paths for role, paths in inputs.items() if role != "fetched"}
+            return json.dumps([rule, output, {**files, **arguments}], ensure_ascii=False)
 
-    def call_for(self, output: str) -> str:
-        rule, inputs, arguments = self.plan.jobs[output]
-        files = {role: paths for role, paths in inputs.items() if role != "fetched"}
-        return json.dumps([rule, output, {**files, **arguments}], ensure_ascii=False)
+        return describe
 
     def data(self) -> list[str]:
         sources = (self.plan.data(language, *ROLES).values() for language in self.languages)
@@ -72,9 +72,14 @@ class Study:
             if whole:
                 yield from (analysis.path for analysis in self.plan.analyses[language])
 
-    def _plan_report(self) -> str:
-        wanted = {path for target in self.targets or ["all"] for path in self._wanted(target)}
-        records = [path for path in self._wanted("all") if path in wanted or Path(path).exists()]
+    def records(self, wildcards: Any) -> list[str]:
+        """Those that the requested targets need, and any others that exist."""
+        # Snakemake knows the targets only after it has read the Snakefile.
+        targets = [Path(target).stem for target in self._workflow.dag_settings.targets] or ["all"]
+        wanted = {path for target in targets for path in self._wanted(target)}
+        return [path for path in self._wanted("all") if path in wanted or Path(path).exists()]
+
+    def report_call(self, wildcards: Any) -> str:
         config = self.plan.config
         outline = {
             "study": config["study"],
@@ -84,13 +89,10 @@ class Study:
             "error_samples": config["error_samples"],
             "planned": len(self.plan.cells),
         }
-        stamp = f"{self.work}/reports/{fingerprint(records, outline, __version__)}.json"
-        self.records = records
         # Whole paths would outgrow a command line in a study with many seeds.
-        keys = " ".join(path.split(".")[-2] for path in records)
+        keys = " ".join(path.split(".")[-2] for path in self.records(wildcards))
         arguments = {"results": self.results, "outline": outline, "keys": keys}
-        self.plan.jobs[stamp] = Job("write_report", {}, arguments)
-        return stamp
+        return json.dumps(["write_report", self.report_stamp, arguments], ensure_ascii=False)
 
     def report_files(self, folder: str) -> list[str]:
         names = {"tables": TABLES, "figures": FIGURES}[folder]

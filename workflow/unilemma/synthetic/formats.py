@@ -10,6 +10,7 @@ from unilemma.errors import InputError
 from unilemma.synthetic.language import Language, Word
 
 TREEBANK_SENTENCES = {"train": 1300, "dev": 130, "test": 130}
+PARTS = *TREEBANK_SENTENCES, "tables", "text"
 PAGES = 1500
 _UNIMORPH = {
     "NOUN": "N",

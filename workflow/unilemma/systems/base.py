@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 from unilemma.example import Example
 
 if TYPE_CHECKING:
-    from unilemma.sampling.running_text import RunningText
+    from unilemma.running_text import RunningText
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -76,7 +76,7 @@ class Recurrence:
 
 
 def _slopes(activations: Tensor, candidate_product: Tensor, before: Tensor) -> Tensor:
-    """The new state's derivatives by the three recurrent products, then by the candidate's input."""
+    """The new state's derivatives by the 3 recurrent products, then by the candidate's input."""
     reset, update, candidate = activations.unbind()
     slopes = before.new_empty(4, *before.shape)
     by_reset, by_update, by_product, by_candidate = slopes.unbind()

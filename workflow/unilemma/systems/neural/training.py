@@ -69,7 +69,7 @@ def fit(
         "best": best,
     }
     progress = _resume(checkpoint, state) if checkpoint and checkpoint.exists() else Progress()
-    update = _updater(task, optimizer)
+    update = updater(task, optimizer)
     saved = clock = time.monotonic()
     with tqdm(desc="Training", unit=" epochs", initial=progress.epochs, disable=None) as bar:
         while not progress.exhausted(settings) and progress.stalled < settings.patience:
@@ -108,7 +108,7 @@ def fit(
     }
 
 
-def _updater(task: Task, optimizer: Adadelta) -> Callable[[Any], None]:
+def updater(task: Task, optimizer: Adadelta) -> Callable[[Any], None]:
     device = optimizer.weights.device
 
     def update(batch: Any) -> None:

@@ -68,7 +68,7 @@ class Parts:
         )
 
 
-def _places(words: Words) -> tuple[np.ndarray, np.ndarray]:
+def _places(words: Words) -> tuple[np.ndarray, ...]:
     cuts = np.arange(words.depth + 1)
     return np.nonzero((cuts >= 1) & (cuts <= words.lengths[:, None] - 2))
 
@@ -139,18 +139,13 @@ class Compounds:
     ) -> list[str]:
         """Divide the lemmas, and then the parts, whose own seams are easier to see alone."""
         divided = [_HYPHEN.sub(self.hyphen, lemma) for lemma in lemmas]
-        for _ in range(2):
+        for again in (False, True):
             split = [re.split(f"([-{re.escape(self.marks)}])", lemma) for lemma in divided]
-            shortest = MIN_PIECE if _ else MIN_PART
-            parts = list(
-                {
-                    part: None
-                    for parts in split
-                    for part in parts
-                    if len(part) >= shortest and (not _ or len(parts) > 1)
-                }
-            )
-            marked = dict(zip(parts, self._divide(parts, vocabulary, sources)))
+            pieces = (part for parts in split if not again or len(parts) > 1 for part in parts)
+            long = [
+                p for p in dict.fromkeys(pieces) if len(p) >= (MIN_PIECE if again else MIN_PART)
+            ]
+            marked = dict(zip(long, self._divide(long, vocabulary, sources)))
             divided = ["".join(marked.get(part, part) for part in parts) for parts in split]
         return divided
 
@@ -262,7 +257,7 @@ def _marks_by_head(plain: str, marked: str) -> dict[int, str]:
 
 
 def _pieces(lemmas: Mapping[str, str], marks: str) -> dict[str, str]:
-    """The lemmas, and the parts that their marks cut off, which show what is not divided further."""
+    """The lemmas, and the parts that their marks cut off, which show where dividing ends."""
     pieces = {}
     for plain, marked in lemmas.items():
         for seam, character in enumerate(marked):

@@ -101,7 +101,7 @@ class Context:
     def learn(
         cls, neighbours: Neighbours, rows: np.ndarray, classes: np.ndarray, weights: np.ndarray
     ) -> Self:
-        """Each of the text's words `rows` has the `classes` [2, words] with the probability `weights`."""
+        """The text's words `rows` have the `classes` [2, words] with probabilities `weights`."""
         seen = neighbours.seen[rows].astype(np.int64) + KINDS * np.arange(len(OFFSETS))
         shape = CLASSES + 1, len(OFFSETS), KINDS
         indexes, lifts = [], np.zeros((len(classes), *shape), dtype=np.float16)
@@ -159,7 +159,7 @@ class LabelledContexts:
         return cls(sorted(set(forms)), Counts.of(keys.ravel()))
 
     def fit(self, forms: Sequence[str], lemmas: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-        """Log-likelihood ratios [tokens, K] for lemmas [tokens, K] and kinds [tokens x K, offsets]."""
+        """Lemmas [tokens, K] and kinds [tokens x K, offsets] -> lifts [tokens, K]."""
         ambiguous = set(self.forms)
         rows = np.flatnonzero([form in ambiguous for form in forms])
         width = lemmas.shape[1]

@@ -77,12 +77,8 @@ class Learner:
         self.folds = np.array([fold_of(form) for form, _ in self.pairs])
         self.sources: dict[str, Evidence] = {}
         typicality = self.read_tables(tables)
-        self.scored = [
-            form
-            for form, _ in zip(
-                self.rng.permutation(np.array(list(labels), dtype=object)), range(MAX_SCORED_FORMS)
-            )
-        ]
+        forms = np.array(list(labels), dtype=object)
+        self.scored = self.rng.permutation(forms)[:MAX_SCORED_FORMS].tolist()
         self.evidence = [self._label_evidence(self.folds != fold) for fold in range(FOLDS + 1)]
         tables = [tables[i] for i in self._draw(typicality, LESSON_WORDS)]
         sample = [form for form, _ in self.pairs * 3 + tables] + vocabulary.words[
@@ -137,9 +133,9 @@ class Learner:
         return Proposer(self.edits, self.vocabulary, self.clues, cutters, sources)
 
     def _propose(self, forms: Sequence[str]) -> Iterator[Candidates]:
-        folds = np.array([fold_of(form) for form in forms])
+        folds = list(map(fold_of, forms))
         for fold in range(FOLDS):
-            own = [forms[i] for i in np.flatnonzero(folds == fold)]
+            own = [form for form, its_fold in zip(forms, folds) if its_fold == fold]
             yield from map(
                 self.proposer(fold), (own[i : i + CHUNK] for i in range(0, len(own), CHUNK))
             )

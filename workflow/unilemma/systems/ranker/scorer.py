@@ -9,6 +9,7 @@ import lightgbm
 import numpy as np
 
 ROUNDS = 160
+MIN_ROWS = 50
 PARAMETERS = {
     "learning_rate": 0.07,
     "num_leaves": 20,
@@ -46,10 +47,12 @@ def matrix_of(features: Mapping[str, np.ndarray]) -> np.ndarray:
 
 @dataclass
 class Trees:
-    text: str  # LightGBM's own plain-text format
+    text: str  # LightGBM's own plain-text format; empty if there was too little to learn from
 
     @classmethod
     def fit(cls, data: lightgbm.Dataset, rounds: int, seed: int, **parameters: Any) -> Self:
+        if len(np.asarray(data.label)) < MIN_ROWS:
+            return cls("")
         return cls(
             lightgbm.train(
                 {**PARAMETERS, **parameters, "seed": seed}, data, rounds
@@ -61,7 +64,9 @@ class Trees:
         return lightgbm.Booster(model_str=self.text)
 
     def __call__(self, matrix: np.ndarray) -> np.ndarray:
-        return np.asarray(self._booster.predict(matrix, num_threads=1) if len(matrix) else [])
+        if not (self.text and len(matrix)):
+            return np.zeros(len(matrix))
+        return np.asarray(self._booster.predict(matrix, num_threads=1))
 
 
 @dataclass

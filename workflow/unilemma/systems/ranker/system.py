@@ -11,7 +11,7 @@ import numpy as np
 from unilemma.errors import InputError
 from unilemma.evaluation.accuracy import score
 from unilemma.example import Example
-from unilemma.sampling.running_text import RunningText
+from unilemma.running_text import RunningText
 from unilemma.systems.base import Guess, System, Training, count_lemmas
 from unilemma.systems.neural.hardware import tuned
 from unilemma.systems.ranker import conventions, stand_ins, tuning

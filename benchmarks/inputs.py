@@ -1,0 +1,58 @@
+"""The benchmarks' inputs, from real data or from the demo's language."""
+
+import bz2
+import itertools
+from pathlib import Path
+
+from measuring import WORK
+from unilemma.corpus.spelling import Spelling
+from unilemma.corpus.treebanks import read_targets
+from unilemma.files import read_lines
+from unilemma.synthetic.formats import write_part
+
+ROLES = {"train": "conllu", "dev": "conllu", "test": "conllu", "tables": "tsv", "text": "txt"}
+
+
+class Inputs:
+    """Real data is laid out as docs/data.md describes."""
+
+    def __init__(self, data):
+        self.data = data and Path(data).resolve()
+        if self.data:
+            self.dump = self.data / "dumps/csbwiki-latest-pages-articles.xml.bz2"
+            self.dump_tables = self.data / "dumps/csb-tables.tsv"
+        else:
+            self.demo = {role: write_part(WORK, role, 1) for role in ROLES}
+            self.dump, self.dump_tables = self.demo["text"], self.demo["tables"]
+
+    def files(self, language):
+        if not self.data:
+            return self.demo
+        return {role: self.data / language / f"{role}.{kind}.xz" for role, kind in ROLES.items()}
+
+    def words(self, language, split):
+        return list(read_targets([self.files(language)[split]], Spelling(language), True))
+
+    def repeated_dump(self, times):
+        """The dump's pages again and again, as bzip2 streams, and the XML's megabytes."""
+        xml = bz2.decompress(self.dump.read_bytes())
+        start, end = xml.index(b"<page>"), xml.rindex(b"</mediawiki>")
+        head, pages, foot = map(bz2.compress, (xml[:start], xml[start:end], xml[end:]))
+        path = WORK / "repeated.xml.bz2"
+        with path.open("wb") as file:
+            file.writelines([head, *[pages] * times, foot])
+        return path, (end - start) * times / 1e6
+
+
+def first_words(source, count, name):
+    """Lines from all over a file of sentences, repeated if need be, up to so many words."""
+    lines = list(read_lines(source))
+    step = max(1, sum(line.count(" ") + 1 for line in lines) // count)
+    path, total = WORK / name, 0
+    with path.open("w") as file:
+        for line in itertools.cycle(lines[::step]):
+            file.write(line)
+            total += line.count(" ") + 1
+            if total >= count:
+                break
+    return path

@@ -1,0 +1,86 @@
+"""Runs commands on chosen cores, and prints what they took."""
+
+import contextlib
+import functools
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE / "work"
+UNILEMMA = Path(sys.executable).with_name("unilemma")
+
+
+class Measured(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak, over all of the command's processes together
+    output: Path
+
+
+def measure(*command, cores=1, cwd=None, **environment):
+    def pin():
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
+
+    output, errors = WORK / "stdout", WORK / "stderr"
+    environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **environment}
+    with output.open("wb") as out, errors.open("wb") as err:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            list(map(str, command)),
+            stdout=out,
+            stderr=err,
+            cwd=cwd,
+            env=environment,
+            preexec_fn=pin if hasattr(os, "sched_setaffinity") else None,
+        )
+        for tick in range(sys.maxsize):
+            finished, status, usage = os.wait4(process.pid, os.WNOHANG)
+            if finished:
+                break
+            if tick % 50 == 0:
+                with contextlib.suppress(psutil.Error):
+                    peak = max(
+                        peak, sum(p.memory_info().rss for p in (process, *process.children(True)))
+                    )
+            time.sleep(0.01)
+        seconds = time.perf_counter() - started
+    if status:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read_text()[-3000:]}")
+    peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    return Measured(seconds, peak / 2**20, output)
+
+
+def peer(script, *arguments):
+    return measure(_peers_python(), HERE / "peers" / script, *arguments)
+
+
+@functools.cache
+def _peers_python():
+    python = WORK / "peers/bin/python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / "peers"], check=True)
+    install = (
+        python,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--requirement",
+        HERE / "peers/requirements.txt",
+    )
+    subprocess.run(install, check=True)
+    return python
+
+
+def heading(*columns):
+    print(f"\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}")
+
+
+def row(*cells):
+    shown = (c if isinstance(c, str) else f"{c:,.0f}" if c >= 100 else f"{c:.1f}" for c in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)

@@ -1,0 +1,46 @@
+"""Lematus on the task that JoeyNMT gets: our_lematus.py EXAMPLES WIDTH EPOCHS [eager]."""
+
+import dataclasses
+import json
+import sys
+import time
+
+import numpy as np
+import torch
+
+from unilemma.sampling.storage import load_examples
+from unilemma.systems.lematus.system import Lematus
+from unilemma.systems.neural.hardware import tuned
+from unilemma.systems.neural.optimizer import Adadelta
+from unilemma.systems.neural.training import updater
+from unilemma.systems.settings import LematusSettings
+
+
+def system_for(examples, width):
+    characters = "".join(" ".join(e.sentence) + e.lemma for e in examples)
+    return Lematus(characters, LematusSettings(context_width=width), seed=1)
+
+
+if __name__ == "__main__":
+    sets, width, epochs = load_examples(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
+    fast = "eager" not in sys.argv
+    system, rng, seconds = system_for(sets["train"], width), np.random.default_rng(1), []
+    started = time.perf_counter()
+    with tuned(compile_kernels=fast):
+        task = dataclasses.replace(system.task(sets["train"], sets["train"][:1]), capturable=fast)
+        update = updater(task, Adadelta(system.network.train(), system.settings))
+        for _ in range(epochs):
+            for batch in task.batches(rng):
+                update(batch)
+            if torch.cuda.is_available():
+                torch.cuda.synchronize()
+            seconds.append(-started + (started := time.perf_counter()))
+    result = {"epoch_seconds": seconds}
+    if sets["decode"]:
+        system.network.eval()
+        with tuned(compile_kernels=fast):
+            system.decode(sets["train"][:300], 12)  # compiles what decoding adds
+            started = time.perf_counter()
+            system.decode(sets["decode"], 12)
+        result["decode_seconds"] = time.perf_counter() - started
+    print(json.dumps(result))

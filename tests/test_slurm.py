@@ -1,0 +1,75 @@
+"""The slurm profile against a real scheduler. `make test-slurm` starts one."""
+
+import subprocess
+import time
+
+import pytest
+import yaml
+
+from support import ROOT, TINY_LEMATUS, run_study, small_study, study_command
+
+pytestmark = pytest.mark.slurm
+# The test cluster keeps no accounts, so jobs are followed with squeue.
+SLURM = (
+    "--workflow-profile",
+    "slurm",
+    "--slurm-status-command",
+    "squeue",
+    "--slurm-no-account",
+    "--slurm-init-seconds-before-status-checks",
+    "2",
+    "--seconds-between-status-checks",
+    "2",
+)
+
+
+def jobs(*options):
+    command = [
+        "squeue",
+        "--noheader",
+        "--Format=JobID:|,Comment:|,tres-per-job:|,MinMemory:|",
+        *options,
+    ]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    return [line.split("|")[:4] for line in lines]
+
+
+def scores_of(folder):
+    (path,) = folder.glob("results/*/scores.csv")
+    return path.read_text()
+
+
+def test_the_demo_scores_as_it_does_locally(tmp_path_factory):
+    config = yaml.safe_load((ROOT / "workflow/studies/demo.yaml").read_text("utf-8"))
+    cluster, local = tmp_path_factory.mktemp("cluster"), tmp_path_factory.mktemp("local")
+    run_study(cluster, config, *SLURM)
+    run_study(local, config)
+    assert scores_of(cluster) == scores_of(local)
+    submitted = jobs("--states=all")
+    assert {"train_network" in comment for _, comment, gpus, _ in submitted if "gpu" in gpus} == {
+        True
+    }
+    assert all("gpu" in gpus for _, comment, gpus, _ in submitted if "train_network" in comment)
+    assert len(submitted) < len(
+        list(cluster.glob("results/demo/logs/*/**/*.log"))
+    )  # some are grouped
+
+
+def test_a_cancelled_training_resumes_with_more_memory(data, tmp_path):
+    runs = [{"systems": ["lematus20"], "conditions": ["types1k"]}]
+    config = small_study(
+        data, runs=runs, settings={"lematus": {**TINY_LEMATUS, "max_updates": 2500}}
+    )
+    process = subprocess.Popen(study_command(tmp_path, config, *SLURM), cwd=tmp_path)
+    while not list(tmp_path.glob("results/small/work/qaa/checkpoints/lematus*")):
+        assert process.poll() is None
+        time.sleep(0.2)
+    ((cancelled, comment, _, memory),) = (job for job in jobs() if "train_network" in job[1])
+    subprocess.run(["scancel", cancelled], check=True)
+    assert process.wait(600) == 0
+    (log,) = tmp_path.glob("results/small/logs/train_network/qaa/*.log")
+    assert "Resuming after epoch" in log.read_text()
+    assert (memory, {job[3] for job in jobs("--states=all") if job[1] == comment}) == (
+        "2000M",
+        {"2000M", "4000M"},
+    )
