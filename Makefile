@@ -33,7 +33,7 @@ test-faults: $(READY)
 test-wheel: $(READY)
 	$(BIN)/pytest -m wheel
 
-test-slurm: $(READY)
+test-slurm: demo
 	tests/with_slurm.sh $(BIN)/pytest -m slurm
 
 benchmark: $(READY)

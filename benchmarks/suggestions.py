@@ -1,4 +1,5 @@
-"""Whether `unilemma suggest` chooses better words to label than the text's first types.
+"""Whether `unilemma suggest` chooses better words to label than the text's first types, and
+whether the resulting rankers are right as often as their confidence says.
 
 A treebank's training split stands in for the text, and its lemmas for the corrections. The last
 fifth of that split is kept apart for scoring.
@@ -28,6 +29,7 @@ def suggestions(inputs):
         "First, tokens",
         "Suggested, tokens",
     )
+    confident = []  # for each held-out type outside the labels: confidence, and whether right
     for language in ("cs", "lv", "pl", "ru", "tr") if inputs.data else ("qaa",):
         words, spelling = inputs.words(language, "train"), Spelling(language)
         words, held = words[: len(words) * 4 // 5], words[len(words) * 4 // 5 :]
@@ -42,4 +44,11 @@ def suggestions(inputs):
         for labelled in (sample_labels(words, Labels("types", TYPES)), suggested):
             ranker = SYSTEMS["ranker"].train(Training(labelled, tables=tables, text=text))
             scores.append([item.accuracy for item in score(held, ranker.predict(held), {})])
+            known = {word.form for word in labelled}
+            new = [w for w in sample_labels(held, Labels("types", None)) if w.form not in known]
+            confident += [(g.probability, g.lemma == w.lemma) for w, (g, *_) in zip(new, ranker.rank(new))]
         row(language, *itertools.chain(*zip(*scores)))
+    heading("Confidence", "Types", "Mean confidence", "Right")
+    for low, high in itertools.pairwise((0, 0.5, 0.7, 0.9, 1)):
+        if band := [pair for pair in confident if low < pair[0] <= high]:
+            row(f"{low} to {high}", len(band), *(100 * sum(part) / len(band) for part in zip(*band)))

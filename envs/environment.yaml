@@ -2,7 +2,6 @@
 # cannot refer to requirements.txt; a test keeps the versions equal.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

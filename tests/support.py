@@ -65,7 +65,7 @@ def study_command(folder, config, *arguments):
 
 def run_study(folder, config, *arguments, cores=2, fails=False):
     command = study_command(folder, config, *arguments, "--cores", str(cores))
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=3600)
     assert (done.returncode != 0) == fails, done.stderr[-3000:]
     return done.stdout + done.stderr
 

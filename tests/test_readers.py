@@ -84,6 +84,13 @@ def test_tables_as_people_save_them(write, name):
     assert not tables.skipped
 
 
+@pytest.mark.parametrize("delimiter", ["\t", ",", ";"])
+def test_a_line_break_in_a_cell_is_a_space(write, delimiter):
+    rows = [("form", "lemma", "left", "right"), ("a", "b", "c,\n\nd", 'e\n"f"'), ("g", "h", "", "")]
+    read = read_sheet(write("a", delimited(rows, delimiter)), rows[0])
+    assert list(read) == [(2, ["a", "b", "c, d", 'e "f"']), (6, ["g", "h", "", ""])]
+
+
 def test_junk_rows_are_skipped_and_counted(write):
     rows = (
         "laulma\tei olnud laulnudp\tV\n\nkala\t--\tN\nkala\t\u200ekalad\tN;PL\nal\tmı?\tV\nkala\n"

@@ -34,24 +34,18 @@ def jobs(*options):
     return [line.split("|")[:4] for line in lines]
 
 
-def scores_of(folder):
-    (path,) = folder.glob("results/*/scores.csv")
-    return path.read_text()
-
-
-def test_the_demo_scores_as_it_does_locally(tmp_path_factory):
+def test_the_demo_scores_as_it_does_locally(tmp_path):
     config = yaml.safe_load((ROOT / "workflow/studies/demo.yaml").read_text("utf-8"))
-    cluster, local = tmp_path_factory.mktemp("cluster"), tmp_path_factory.mktemp("local")
-    run_study(cluster, config, *SLURM)
-    run_study(local, config)
-    assert scores_of(cluster) == scores_of(local)
+    run_study(tmp_path, config, *SLURM)
+    scores = "results/demo/scores.csv"  # `make demo` has written the local one
+    assert (tmp_path / scores).read_text() == (ROOT / scores).read_text()
     submitted = jobs("--states=all")
     assert {"train_network" in comment for _, comment, gpus, _ in submitted if "gpu" in gpus} == {
         True
     }
     assert all("gpu" in gpus for _, comment, gpus, _ in submitted if "train_network" in comment)
     assert len(submitted) < len(
-        list(cluster.glob("results/demo/logs/*/**/*.log"))
+        list(tmp_path.glob("results/demo/logs/*/**/*.log"))
     )  # some are grouped
 
 

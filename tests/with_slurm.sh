@@ -39,6 +39,12 @@ CONF
 # Slurm only counts these, so that requests for a GPU can be granted.
 printf 'Name=gpu File=/dev/%s\n' zero full >"$state/gres.conf"
 
+# The executor clears Slurm's variables before it calls srun, which would then miss this cluster.
+mkdir "$state/bin"
+printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v srun)" >"$state/bin/srun"
+chmod +x "$state/bin/srun"
+export PATH="$state/bin:$PATH"
+
 mungekey --create --keyfile "$state/munge.key"
 munged --foreground --force --key-file "$state/munge.key" --socket "$state/munge.socket" \
     --pid-file "$state/munge.pid" --seed-file "$state/munge.seed" >"$state/munge.log" 2>&1 &

@@ -50,7 +50,8 @@ def decode_lines(stream: io.BufferedReader, path: StrPath, encoding: str) -> Ite
                 if len(line) > MAX_LINE_LENGTH:
                     raise InputError.at(path, f"over {MAX_LINE_LENGTH:,} characters long", number)
                 if "\0" in line:
-                    raise InputError.at(path, f"not {encoding} text; {_ENCODING_ADVICE}", number)
+                    cause = f"a NUL character shows that this is not {encoding} text"
+                    raise InputError.at(path, f"{cause}; {_ENCODING_ADVICE}", number)
                 yield line
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from unilemma.errors import InputError
 from unilemma.files import StrPath, read_lines, replacing
 
+MAX_CELL_LINES = 10
 HEAD_LINES = 50  # where the delimiter and any header are looked for
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 # A spreadsheet would compute these. They are written after an apostrophe, which reading removes.
@@ -76,7 +77,7 @@ def _text_rows(lines: Iterable[str], path: StrPath) -> Iterator[Row]:
     lines = (line.lstrip("\ufeff") for line in lines)
     head = list(itertools.islice(lines, HEAD_LINES))
     delimiter = _delimiter(head)
-    for number, line in enumerate(itertools.chain(head, lines), 1):
+    for number, line in _whole_rows(itertools.chain(head, lines), delimiter):
         # Line by line, so that a word that is a quotation mark cannot swallow the rows after it.
         if '"' not in line:
             cells = line.split(delimiter)
@@ -96,6 +97,26 @@ def _text_rows(lines: Iterable[str], path: StrPath) -> Iterator[Row]:
         cells = [_unguarded(" ".join(cell.split())) for cell in cells]
         if any(cells):
             yield Row(number, cells)
+
+
+def _whole_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, str]]:
+    """Number the lines, and join those that a line break inside a quoted cell has parted."""
+    inside = '(?:[^"\t]|"")*'
+    opens = re.compile(f'(?:^|{delimiter})"[^\\s"{delimiter}]{inside}$')
+    closes = re.compile(f'{inside}"(?:{delimiter}|\\s*$)')
+    waiting: list[tuple[int, str]] = []
+    for number, line in enumerate(lines, 1):
+        if waiting and closes.match(line):
+            number, line = waiting[0][0], " ".join([*(text.strip() for _, text in waiting), line])
+            waiting = []
+        elif 0 < len(waiting) < MAX_CELL_LINES and '"' not in line and "\t" not in line:
+            waiting.append((number, line))
+            continue
+        yield from waiting
+        waiting = [(number, line)] if '"' in line and opens.search(line) else []
+        if not waiting:
+            yield number, line
+    yield from waiting
 
 
 def _delimiter(head: Sequence[str]) -> str:
