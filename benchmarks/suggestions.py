@@ -46,9 +46,13 @@ def suggestions(inputs):
             scores.append([item.accuracy for item in score(held, ranker.predict(held), {})])
             known = {word.form for word in labelled}
             new = [w for w in sample_labels(held, Labels("types", None)) if w.form not in known]
-            confident += [(g.probability, g.lemma == w.lemma) for w, (g, *_) in zip(new, ranker.rank(new))]
+            confident += [
+                (g.probability, g.lemma == w.lemma) for w, (g, *_) in zip(new, ranker.rank(new))
+            ]
         row(language, *itertools.chain(*zip(*scores)))
     heading("Confidence", "Types", "Mean confidence", "Right")
     for low, high in itertools.pairwise((0, 0.5, 0.7, 0.9, 1)):
         if band := [pair for pair in confident if low < pair[0] <= high]:
-            row(f"{low} to {high}", len(band), *(100 * sum(part) / len(band) for part in zip(*band)))
+            row(
+                f"{low} to {high}", len(band), *(100 * sum(part) / len(band) for part in zip(*band))
+            )

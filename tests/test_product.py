@@ -66,6 +66,12 @@ def test_numbers_addresses_and_unknown_characters_survive(model):
     assert unilemma.load(model).lemmatize([tokens]) == [tokens]
 
 
+@pytest.mark.parametrize("piece", ["a.", "(", "a'", "ir ", "Ir. ", "a@"])
+def test_a_very_long_line_loses_nothing(model, piece):
+    rows = cli("lemmatize", model, input=piece * 50_000).stdout.splitlines()
+    assert "".join(row.partition("\t")[0] for row in rows) == piece.strip() * 50_000
+
+
 def test_wrong_python_input_is_explained(model):
     for sentences, cause in (
         (["Bērni skrēja"], "list of tokens"),

@@ -14,6 +14,7 @@ from unilemma.corpus.sentences import abbreviations_file, split_sentences
 ADDRESS = regex.compile(
     r"(?:https?://|www\.)\S*[\w/]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", regex.I
 )
+MAX_CHUNK_LENGTH = 1000  # more characters without a space are no words, and stay one token
 _APOSTROPHES = "'’"
 _MOSES_SPLITS_CLITICS = {"en", "fr", "it"}
 _MOSES_HAS_ABBREVIATIONS = {"cs", "et", "fi", "lv", "pl", "ro", "ru", "sv"}
@@ -64,7 +65,7 @@ class Tokenizer:
         tokens: list[str] = []
         quoted = False
         for index, chunk in enumerate(chunks, 1):
-            if chunk.isalpha():
+            if chunk.isalpha() or len(chunk) > MAX_CHUNK_LENGTH:
                 tokens.append(chunk)
             elif chunk[-1] == "," and chunk[:-1].isalpha():
                 tokens += chunk[:-1], ","

@@ -48,7 +48,10 @@ class Casing:
         text: "RunningText | None",
         spelling: Spelling,
     ) -> Self:
-        places = [_place(e.form, opens(e.left[-1] if e.position else None)) for e in labelled]
+        places = [
+            _place(e.form, opens(e.sentence[e.position - 1] if e.position else None))
+            for e in labelled
+        ]
         written = count_lemmas(
             (f"{p} {spelling.fold(e.lemma)}", e.lemma) for p, e in zip(places, labelled)
         )

@@ -21,8 +21,8 @@ def choose_places(
 ) -> list[int]:
     """Where the first `count` new types are in the shuffled tokens.
 
-    That takes in the frequent words, whose irregular lemmas cannot be guessed, and a fair sample
-    of the rare ones, from all over the text.
+    On treebanks that does as well as the unshuffled text's first types, and no better. It is
+    shuffled only because a dump may open with hundreds of pages on one subject.
     """
     forms = list(map(spelling.fold, text.words))
     places: dict[str, int] = {}

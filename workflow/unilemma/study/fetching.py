@@ -12,7 +12,7 @@ from typing import IO, Any
 from unilemma.corpus import wikimedia
 from unilemma.corpus.download import Client, Remote
 from unilemma.errors import InputError
-from unilemma.files import file_hash, fingerprint, open_bytes, replacing, write_json
+from unilemma.files import file_hash, open_bytes, replacing, write_json
 from unilemma.study.sources import MANIFEST, Source, files_of
 
 _VERSION_IN_ADDRESS = re.compile(r"\b[0-9a-f]{40}\b|(?<=[/-])[rv]\d+\.\d+")
@@ -32,13 +32,12 @@ def download(output: Path, source: str, settings: Mapping[str, Any]) -> None:
     # Snakemake deletes the output of a killed job, so unfinished files wait beside it.
     waiting = output.with_name(f".partial-{output.name}")
     for remote in remotes:
-        client.fetch(remote, waiting / fingerprint(remote.url))
-    with replacing(output) as draft:
-        draft.mkdir()
-        for remote in remotes:
-            (waiting / fingerprint(remote.url)).rename(draft / remote.name)
-        _describe(draft, version, {remote.name: remote.url for remote in remotes})
-    shutil.rmtree(waiting)
+        client.fetch(remote, waiting / remote.name)
+    _describe(waiting, version, {remote.name: remote.url for remote in remotes})
+    for path in waiting.iterdir():
+        if path.is_file() and path.name not in (MANIFEST, *(remote.name for remote in remotes)):
+            path.unlink()  # notes for resuming, or part of a dump that is no longer the latest
+    waiting.replace(output)
 
 
 def unpack(output: Path, archive: list[str], source: str) -> None:

@@ -118,13 +118,16 @@ class Lemming(System):
         return features + ["copy"] * copied
 
     def rank(self, tokens: Sequence[Example]) -> list[list[Guess]]:
-        tags, guesses = functools.cache(self.tagger.tag), functools.cache(self._guesses)
-        return [guesses(token.form, tags(token.sentence)[token.position]) for token in tokens]
+        guesses, ranked = functools.cache(self._guesses), []
+        for sentence, group in itertools.groupby(tokens, key=lambda token: token.sentence):
+            tags = self.tagger.tag(sentence)
+            ranked += [guesses(token.form, tags[token.position]) for token in group]
+        return ranked
 
     def _guesses(self, form: str, tag: str) -> list[Guess]:
         if seen := self.lemmas.get(form, {}).get(tag):
             return by_frequency(seen)
-        if not (candidates := self._candidates(form, tag)):
+        if len(form) > MAX_LENGTH or not (candidates := self._candidates(form, tag)):
             return [Guess(form, 0.0)]
         tables = self.weights.get(ANY_TAG, {}), self.weights.get(tag, {})
         scores = [
