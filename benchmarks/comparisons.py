@@ -13,7 +13,7 @@ from unilemma.sampling.keys import word_key
 from unilemma.sampling.labels import sample_labels
 from unilemma.sampling.storage import save_examples
 
-EXAMPLES, DECODED = 1000, 1500
+EXAMPLES, DECODED = 1000, 1000
 OURS = sys.executable, HERE / "our_lematus.py", WORK / "examples.json"
 
 
@@ -43,11 +43,16 @@ def speed_of(measured):
 
 def lematus(inputs):
     heading("Lematus", "unilemma", "JoeyNMT", "Ratio")
-    for width, epochs, their_epochs, decoded in ((20, 40, 10, DECODED), (0, 20, 6, 0)):
+    for width, epochs, their_epochs, decoded in ((20, 80, 8, DECODED), (0, 12, 5, 0)):
         decoded = prepare_lematus(inputs, width, decoded)
         theirs, their_run = speed_of(peer("with_joeynmt.py", WORK / "task.json", their_epochs))
         ours, our_run = speed_of(measured := measure(*OURS, width, epochs))
         row(f"Training {width}-ch, examples/s", ours, theirs, ours / theirs)
+        (WORK / "task.json").write_text(
+            json.dumps({**json.loads((WORK / "task.json").read_text()), "decode": []})
+        )
+        helped, _ = speed_of(peer("with_joeynmt.py", WORK / "task.json", 4, "sorted"))
+        row("The same, with JoeyNMT given sorted batches", ours, helped, ours / helped)
         if decoded:
             rates = [decoded / run["decode_seconds"] for run in (our_run, their_run)]
             row("Beam-12 decoding, words/s", *rates, rates[0] / rates[1])

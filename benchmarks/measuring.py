@@ -30,6 +30,7 @@ def measure(*command, cores=1, cwd=None, **environment):
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **environment}
     with output.open("wb") as out, errors.open("wb") as err:
         started, peak = time.perf_counter(), 0
+        due = started
         process = psutil.Popen(
             list(map(str, command)),
             stdout=out,
@@ -38,20 +39,15 @@ def measure(*command, cores=1, cwd=None, **environment):
             env=environment,
             preexec_fn=pin if hasattr(os, "sched_setaffinity") else None,
         )
-        for tick in range(sys.maxsize):
-            finished, status, usage = os.wait4(process.pid, os.WNOHANG)
-            if finished:
-                break
-            if tick % 50 == 0:
-                with contextlib.suppress(psutil.Error):
-                    peak = max(
-                        peak, sum(p.memory_info().rss for p in (process, *process.children(True)))
-                    )
-            time.sleep(0.01)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                if time.perf_counter() > due:
+                    family, due = [process, *process.children(recursive=True)], due + 0.5
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.02)
         seconds = time.perf_counter() - started
-    if status:
+    if process.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read_text()[-3000:]}")
-    peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
     return Measured(seconds, peak / 2**20, output)
 
 

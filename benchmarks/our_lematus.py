@@ -38,9 +38,9 @@ if __name__ == "__main__":
     result = {"epoch_seconds": seconds}
     if sets["decode"]:
         system.network.eval()
-        with tuned(compile_kernels=fast):
-            system.decode(sets["train"][:300], 12)  # compiles what decoding adds
-            started = time.perf_counter()
-            system.decode(sets["decode"], 12)
+        system.compile_from_symbols = 0
+        system.predict(sets["train"])  # compiles what decoding adds
+        started = time.perf_counter()
+        system.predict(sets["decode"])
         result["decode_seconds"] = time.perf_counter() - started
     print(json.dumps(result))

@@ -77,13 +77,15 @@ class Chain:
 
 
 def random_tables(seed):
-    return (2 * torch.randn(4, 4, 3, generator=torch.Generator().manual_seed(seed))).log_softmax(-1)
+    return (2 * torch.randn(24, 4, 3, generator=torch.Generator().manual_seed(seed))).log_softmax(
+        -1
+    )
 
 
 @given(st.integers(0, 10_000), st.booleans())
 def test_a_beam_of_one_is_greedy(seed, normalise):
     tables = random_tables(seed)
-    for table, found in zip(tables, beam_search(Chain(tables), torch.full((4,), 6), 1, normalise)):
+    for table, found in zip(tables, beam_search(Chain(tables), torch.full((24,), 6), 1, normalise)):
         path = [-1]
         while path[-1] != END and len(path) <= 6:
             path.append(int(table[path[-1]].argmax()))
@@ -93,7 +95,7 @@ def test_a_beam_of_one_is_greedy(seed, normalise):
 @given(st.integers(0, 10_000), st.booleans())
 def test_a_wide_beam_that_ends_early_still_finds_the_best(seed, normalise):
     tables = random_tables(seed)
-    limits = torch.tensor([1, 3, 4, 4])
+    limits = torch.tensor([1, 3, 4, 4] * 6)
     for table, limit, found in zip(
         tables, limits, beam_search(Chain(tables), limits, 64, normalise)
     ):

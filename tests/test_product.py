@@ -99,6 +99,12 @@ def test_conllu_changes_in_the_lemma_column_only(model, write):
     assert path.read_bytes() == sample("bērns", "90 000")
 
 
+def test_a_compressed_file_stays_compressed(model, write):
+    path = write("in.conllu.bz2", bz2.compress(conllu("Bērni/_").encode()))
+    cli("lemmatize", model, path, "--output", path)
+    assert bz2.decompress(path.read_bytes()).decode() == conllu("Bērni/bērns")
+
+
 def test_text_becomes_rows(model, write):
     expected = "Bērni\tbērns\nskrēja\tskriet\n.\t.\n\nIr\tbūt\n!\t!\n\n"
     assert cli("lemmatize", model, input="Bērni skrēja. Ir!").stdout == expected

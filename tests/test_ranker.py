@@ -19,8 +19,10 @@ from unilemma.sampling.labels import sample_labels
 from unilemma.systems import SYSTEMS
 from unilemma.systems.base import Training
 from unilemma.systems.ranker import conventions
+from unilemma.systems.ranker.cutter import Clues
 from unilemma.systems.ranker.edits import Edits
 from unilemma.systems.ranker.hashing import Words, best_within, hashes
+from unilemma.systems.ranker.vocabulary import Vocabulary
 
 RANKER = SYSTEMS["ranker"].with_settings(self_labelled_words=3000)
 STEMS = ["".join(letters) for letters in itertools.product("bdklmst", "aeiou", "lnrp", "aiu")]
@@ -55,6 +57,17 @@ def test_best_within():
         2,
         4,
     ]
+
+
+def test_a_lesson_leaves_out_endings_that_came_after_the_network():
+    edits = Edits.learn([("cats", "cat"), ("mice", "mouse")])
+    vocabulary = Vocabulary.learn(RunningText.of([["cats"]]), str.lower)[0]
+    vocabulary.endings = edits.endings.copy()
+    words, rules = (
+        Words(["dogs", "geese"]),
+        edits.analyse([("dogs", "dog"), ("geese", "goose")]).rules,
+    )
+    assert Clues.learn(words, vocabulary).lesson(words, rules, vocabulary).learnable.tolist() == [0]
 
 
 def test_marks_and_hyphens():

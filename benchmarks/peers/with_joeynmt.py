@@ -1,6 +1,7 @@
-"""JoeyNMT's recurrent model at Lematus's size: with_joeynmt.py TASK.json EPOCHS.
+"""JoeyNMT's recurrent model at Lematus's size: with_joeynmt.py TASK.json EPOCHS [sorted].
 
 Only its model, loss and search are timed, without its data loading and logging, which favours it.
+JoeyNMT batches at random; `sorted` lends it the batches of even length that Lematus uses.
 """
 
 import json
@@ -69,10 +70,12 @@ model = build_model(
 model.loss_function = ("crossentropy", 0.0)
 optimizer = torch.optim.Adam(model.parameters(), 0.003)  # learns soonest to end its outputs
 
-pairs = sorted(task["train"], key=lambda pair: (len(pair[1]), len(pair[0])))
-batches = [batch_of(pairs[i : i + BATCH], True) for i in range(0, len(pairs), BATCH)]
-seconds = []
+pairs, seconds = task["train"], []
 for epoch in range(epochs):
+    random.Random(epoch).shuffle(pairs)
+    if "sorted" in sys.argv:
+        pairs.sort(key=lambda pair: (len(pair[1]), len(pair[0])))
+    batches = [batch_of(pairs[i : i + BATCH], True) for i in range(0, len(pairs), BATCH)]
     random.Random(epoch).shuffle(batches)
     started = time.perf_counter()
     for batch in batches:

@@ -155,6 +155,7 @@ def lemmatize(
     from unilemma.product import streaming
     from unilemma.product.labels import sniff_conllu
 
+    _protect([overrides] if overrides else [], output)
     lemmatizer = unilemma.load(model, overrides)
     if tokenized:
         lemmatizer.tokenizer = dataclasses.replace(lemmatizer.tokenizer, pretokenized=True)

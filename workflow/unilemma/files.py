@@ -86,13 +86,17 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
 def write_chunks(path: StrPath, chunks: Iterable[str], encoding: str = "utf-8") -> None:
     """ "-" is standard output. It, a pipe and a device are written as the text comes."""
+    from xopen import xopen
+
     with ExitStack() as stack:
         if str(path) == "-":
             stream = sys.stdout.buffer
         else:
             special = Path(path).exists() and not Path(path).is_file()
             target = Path(path) if special else stack.enter_context(replacing(path))
-            stream = stack.enter_context(target.open("wb"))
+            packed = target.suffix in (".gz", ".bz2", ".xz")
+            opened = xopen(target, "wb", threads=0) if packed else target.open("wb")
+            stream = stack.enter_context(opened)
         try:
             for content in codecs.iterencode(chunks, encoding):
                 stream.write(content)
@@ -103,7 +107,8 @@ def write_chunks(path: StrPath, chunks: Iterable[str], encoding: str = "utf-8") 
 
 
 def write_text(path: StrPath, text: str) -> None:
-    write_chunks(path, [text])
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode())
 
 
 def write_json(path: StrPath, value: Any, indent: int | None = None) -> None:

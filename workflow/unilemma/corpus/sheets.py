@@ -13,7 +13,9 @@ from unilemma.errors import InputError
 from unilemma.files import StrPath, read_lines, replacing
 
 MAX_CELL_LINES = 10
+MAX_WORKBOOK_ROWS = 1 << 20
 HEAD_LINES = 50  # where the delimiter and any header are looked for
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 # A spreadsheet would compute these. They are written after an apostrophe, which reading removes.
 _FORMULA = re.compile(r"'*[=+\-@].", re.DOTALL)
@@ -189,8 +191,10 @@ def _write_workbook(path: Path, rows: Iterable[Sequence[str]]) -> None:
 
     book = openpyxl.Workbook()
     sheet = book.active
-    for row in rows:
-        sheet.append(row)
+    for number, row in enumerate(rows, 1):
+        if number > MAX_WORKBOOK_ROWS:
+            raise InputError(f"A workbook holds {MAX_WORKBOOK_ROWS:,} rows; write .csv instead.")
+        sheet.append([_NOT_IN_XML.sub("\ufffd", cell) for cell in row])
     for column in sheet.columns:
         for cell in column:
             cell.data_type, cell.number_format = "s", "@"  # text now, and when it is retyped

@@ -95,6 +95,8 @@ def _checked_entry(sources: Sources, system: str, max_epochs: int | None) -> Ent
         raise InputError(
             f"{system} needs labelled words or tables; only the ranker learns from text alone."
         )
+    if not entry.whole_resources and not all(Path(path).is_file() for path in sources.text):
+        raise InputError(f"{system} reads the text twice, so it must be a file that exists.")
     if system == "lemming" and not sources.labelled:
         raise InputError("lemming needs labelled sentences.")
     return entry.with_settings(max_epochs=max_epochs) if max_epochs and entry.neural else entry

@@ -4,8 +4,9 @@ A sentence's key depends on its place alone, and a crude scan shows which forms 
 So pages, paragraphs and sentences that cannot win are never cleaned, split or tokenized.
 """
 
+import itertools
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -21,6 +22,7 @@ from unilemma.sampling.keys import position_keys
 from unilemma.sampling.pool import Occurrence, Pool
 
 CONTEXT_TOKENS = 100  # kept on each side, which bounds memory where sentences never end
+Find = tuple[str, Occurrence]  # a form, and where it is
 _LETTER_RUNS = re.compile(r"[^\W\d_]+")
 
 
@@ -35,9 +37,11 @@ def augment(
     """Serve every request in one pass. `lemmas` maps the unambiguous forms to their lemmas."""
     pool = Pool(requests, seed)
     scanner = _Scanner(lemmas, reader, Pool(requests, seed))
-    for winners in parallel_map(scanner.scan, reader.blocks(paths), workers):
-        for form, occurrence in winners:
-            pool.offer(form, occurrence)
+    # Blocks carry the latest winners' keys, so that each worker can skip what another has beaten.
+    news: deque[list[Find]] = deque(maxlen=3 * (workers - 1))
+    tasks = ((block, [*itertools.chain(*news)]) for block in reader.blocks(paths))
+    for winners in parallel_map(scanner.scan, tasks, workers):
+        news.append([(form, o._replace(sentence=())) for form, o in winners if pool.offer(form, o)])
     if not pool.found:
         raise InputError.at(
             ", ".join(map(str, paths)),
@@ -59,8 +63,11 @@ class _Scanner:
             if not form.isalpha():
                 self.by_run[max(_LETTER_RUNS.findall(form), key=len, default="")].append(form)
 
-    def scan(self, block: Block) -> list[tuple[str, Occurrence]]:
+    def scan(self, task: tuple[Block, list[Find]]) -> list[Find]:
         """The block's occurrences that beat all that this scanner has seen."""
+        block, news = task
+        for form, occurrence in news:
+            self.pool.offer(form, occurrence)
         slots = np.array([most_sentences(d) + d.count("\n") for d in block.documents])
         starts = slots.cumsum() - slots
         documents = np.repeat(block.start + np.arange(len(slots)), slots)
@@ -97,7 +104,7 @@ class _Scanner:
             if len(own_keys) == 1 or (own_keys and self._hopeful(paragraph, min(own_keys)) & forms):
                 yield from zip(own_keys, self.reader.tokenizer.sentences(paragraph))
 
-    def _offer(self, sentence: str, key: float, forms: set[str]) -> list[tuple[str, Occurrence]]:
+    def _offer(self, sentence: str, key: float, forms: set[str]) -> list[Find]:
         tokens = tuple(map(self.reader.spelling.fold, self.reader.tokenizer(sentence)))
         winners = []
         for form in forms.intersection(tokens):

@@ -51,6 +51,8 @@ class Pool:
         if occurrence.key > self.limit(form):
             return False
         found = self.found.setdefault(form, [])
+        if any(known.key == occurrence.key for known in found):
+            return False
         bisect.insort(found, occurrence)
         del found[max(self.sizes) :], self._limits[form]
         self._changes += 1

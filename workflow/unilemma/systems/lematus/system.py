@@ -53,6 +53,7 @@ class Lematus(Transducer[LematusSettings, network.Network]):
     controls = CONTROLS
     settings_type = LematusSettings
     words_per_search = 100
+    compile_from_symbols = 300_000
 
     @classmethod
     def train(cls, training: Training, settings: LematusSettings) -> Self:

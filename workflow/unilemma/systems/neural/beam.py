@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 
 END = 0  # the symbol that finishes a hypothesis, in every system
+# Matrix kernels are built anew for each shape, which costs more than a few idle rows do.
+WORD_MULTIPLE, BEAM_MULTIPLE = 10, 4
 
 
 class Decoder(Protocol):
@@ -43,7 +45,8 @@ def beam_search(
         count, beam = totals.shape
         following = decoder.log_probabilities().view(count, beam, -1)
         options = (totals[:, :, None] + following).flatten(1)
-        totals, chosen = options.topk(min(int(places.max()), options.shape[1]))
+        needed = min(width, _rounded_up(int(places.max()), BEAM_MULTIPLE))
+        totals, chosen = options.topk(min(needed, options.shape[1]))
         totals[torch.arange(totals.shape[1], device=device) >= places[:, None]] = -math.inf
         symbols = chosen % following.shape[2]
         parents = chosen // following.shape[2] + beam * torch.arange(count, device=device)[:, None]
@@ -63,13 +66,18 @@ def beam_search(
         # A log-probability only falls, so this is the most that an open hypothesis can score.
         bound = totals.amax(1) / (max_steps if normalise else 1)
         unsettled = (bound > best) & (step < max_steps)
-        left = None
-        if not unsettled.all():
-            left = unsettled.nonzero()[:, 0]
-            if not len(left):
-                break
+        if not unsettled.any():
+            break
+        totals[~unsettled] = -math.inf
+        left, needed = None, _rounded_up(int(unsettled.sum()), WORD_MULTIPLE)
+        if needed < count:
+            left = unsettled.int().argsort(descending=True, stable=True)[:needed]
             words, places, best, max_steps = words[left], places[left], best[left], max_steps[left]
             totals, parents, symbols = totals[left], parents[left], symbols[left]
         history = torch.cat([history[parents.flatten()], symbols.view(-1, 1)], dim=1)
         decoder.extend(parents.flatten(), symbols.flatten(), left)
     return [sorted(hypotheses, key=lambda h: -h.score) for hypotheses in finished]
+
+
+def _rounded_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple

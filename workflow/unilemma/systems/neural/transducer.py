@@ -28,7 +28,6 @@ IGNORED = -100  # pads targets; PyTorch's losses skip it
 LEMMA_GROWTH = 20  # how many more symbols than its form a lemma may have
 MAX_FORM_LENGTH = 200  # longer tokens are not words, and are left as they are
 POOL_BATCHES = 20
-COMPILE_FROM_TOKENS = 4000
 
 
 class Alphabet:
@@ -53,6 +52,7 @@ class Transducer(System, Generic[Settings, Network]):
     controls: ClassVar[int]
     settings_type: ClassVar[Any]
     words_per_search: ClassVar[int]
+    compile_from_symbols: float = math.inf  # how much input repays compiling the kernels
 
     def __init__(self, characters: Iterable[str], settings: Settings, seed: int = 0) -> None:
         self.alphabet = Alphabet(characters, self.controls)
@@ -75,8 +75,7 @@ class Transducer(System, Generic[Settings, Network]):
         return self.alphabet.numbers.keys() >= set(form)
 
     def rank(self, tokens: Sequence[Example]) -> list[list[Guess]]:
-        with tuned(compile_kernels=len(tokens) >= COMPILE_FROM_TOKENS):
-            return self.decode(tokens, self.settings.beam_width)
+        return self.decode(tokens, self.settings.beam_width)
 
     @torch.no_grad()
     def decode(self, tokens: Sequence[Example], width: int) -> list[list[Guess]]:
@@ -85,9 +84,10 @@ class Transducer(System, Generic[Settings, Network]):
         # Forms of a like length finish together.
         distinct = sorted(lengths, key=lambda source: (lengths[source], len(source)))
         guesses: dict[Symbols, list[Guess]] = {}
-        for start in range(0, len(distinct), self.words_per_search):
-            batch = distinct[start : start + self.words_per_search]
-            guesses.update(zip(batch, map(self._spell, self.search(batch, width))))
+        with tuned(compile_kernels=sum(map(len, distinct)) >= self.compile_from_symbols):
+            for start in range(0, len(distinct), self.words_per_search):
+                batch = distinct[start : start + self.words_per_search]
+                guesses.update(zip(batch, map(self._spell, self.search(batch, width))))
         return [guesses.get(s) or [Guess(token.form, 0.0)] for s, token in zip(sources, tokens)]
 
     def _spell(self, hypotheses: list[Hypothesis]) -> list[Guess]:

@@ -80,9 +80,9 @@ class Clues:
 
     def lesson(self, words: Words, rules: np.ndarray, vocabulary: Vocabulary) -> Lesson:
         cuts = self.cuts(words, vocabulary)
-        return Lesson(
-            cuts, rules, np.flatnonzero((rules % CUTS < cuts.counts) & (rules // CUTS < ENDINGS))
-        )
+        # Self-labelling can bring up endings that the network has no output for.
+        learnable = (rules % CUTS < cuts.counts) & (rules // CUTS < len(vocabulary.endings))
+        return Lesson(cuts, rules, np.flatnonzero(learnable))
 
 
 def _clues(words: Words, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -121,7 +121,7 @@ class Cutter:
 
     @classmethod
     def untrained(cls, clues: Clues, endings: list[str], rng: np.random.Generator) -> Self:
-        count = min(ENDINGS, len(endings))
+        count = len(endings)
         weights = [
             rng.normal(0, 0.05, (CONTINUATIONS + max(1, len(clues.index)), HIDDEN)),
             rng.normal(0, HIDDEN**-0.5, (HIDDEN, HIDDEN)),
@@ -129,7 +129,7 @@ class Cutter:
             np.zeros(count),
             np.ones(count),
         ]
-        initials = np.array([ord(ending[0]) if ending else -1 for ending in endings[:count]])
+        initials = np.array([ord(ending[0]) if ending else -1 for ending in endings])
         return cls([part.astype(np.float32) for part in weights], initials)
 
     def trained(

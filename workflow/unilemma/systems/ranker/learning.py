@@ -86,7 +86,7 @@ class Learner:
         ]
         self.clues = Clues.learn(Words(sample), vocabulary)
         self.lesson = self._lesson(self.pairs)
-        self.general = Cutter.untrained(self.clues, edits.endings, self.rng)
+        self.general = Cutter.untrained(self.clues, vocabulary.endings, self.rng)
         self._teach(self._lesson(tables))
 
     def read_tables(self, tables: Sequence[Pair]) -> np.ndarray:
