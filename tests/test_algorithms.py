@@ -77,9 +77,8 @@ class Chain:
 
 
 def random_tables(seed):
-    return (2 * torch.randn(24, 4, 3, generator=torch.Generator().manual_seed(seed))).log_softmax(
-        -1
-    )
+    generator = torch.Generator().manual_seed(seed)
+    return (2 * torch.randn(24, 4, 3, generator=generator)).log_softmax(-1)
 
 
 @given(st.integers(0, 10_000), st.booleans())
