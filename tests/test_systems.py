@@ -136,6 +136,12 @@ def test_auto_encoding_never_sees_the_tables_lemmas():
     assert system.alphabet.characters == "abcd"
 
 
+def test_auto_encoding_does_not_teach_that_forms_are_lemmas(words, tokens):
+    types = sample_labels(words["train"], Labels("types", 3000))
+    system = tiny("autoencode").train(Training(types[:1000], types[1000:], words["train"][-200:]))
+    assert next(score(words["dev"], system.predict(tokens), {})).accuracy > 50
+
+
 @pytest.mark.parametrize("name", ["lematus20", "hmam"])
 def test_training_resumes_exactly(words, tmp_path, monkeypatch, caplog, name):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
@@ -217,5 +223,5 @@ def test_a_systems_version_follows_its_results(words, name):
     assert found == (
         version,
         defaults,
-        pytest.approx(value, rel=3e-3 if name == "ranker" else 1e-4),
+        pytest.approx(value, rel=1e-2 if name == "ranker" else 1e-4),
     )

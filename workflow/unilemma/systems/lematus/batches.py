@@ -14,6 +14,7 @@ from unilemma.systems.neural.transducer import IGNORED, Alphabet, Symbols, padde
 # <w>, </w>, <lc> and <rc> follow END and UNKNOWN. The paper's <s> is the space character.
 OPEN, CLOSE, LEFT, RIGHT = range(2, 6)
 CONTROLS = 6
+COPYING = "<copy>"  # the tag of an auto-encoding example
 
 
 def context_of(token: Example, width: int) -> tuple[str, str]:
@@ -26,7 +27,9 @@ def context_of(token: Example, width: int) -> tuple[str, str]:
 
 def source_symbols(token: Example, width: int, alphabet: Alphabet) -> Symbols:
     left, right = map(alphabet.encode, context_of(token, width))
-    return OPEN, *left, LEFT, *alphabet.encode(token.form), RIGHT, *right, CLOSE, END
+    # Unmarked, auto-encoding would teach that inflected forms are their own lemmas.
+    first = CLOSE if token.tags == COPYING else OPEN
+    return first, *left, LEFT, *alphabet.encode(token.form), RIGHT, *right, CLOSE, END
 
 
 def target_symbols(lemma: str, alphabet: Alphabet) -> Symbols:

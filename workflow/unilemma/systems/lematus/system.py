@@ -17,6 +17,7 @@ from unilemma.systems.lematus import network
 from unilemma.systems.lematus.attention import Memory, exponentiate
 from unilemma.systems.lematus.batches import (
     CONTROLS,
+    COPYING,
     LEFT,
     RIGHT,
     Batch,
@@ -59,7 +60,10 @@ class Lematus(Transducer[LematusSettings, network.Network]):
     def train(cls, training: Training, settings: LematusSettings) -> Self:
         examples = training.examples
         if settings.autoencode:
-            examples = [*training.labelled, *(e._replace(lemma=e.form) for e in training.augmented)]
+            examples = [
+                *training.labelled,
+                *(e._replace(lemma=e.form, tags=COPYING) for e in training.augmented),
+            ]
         width = settings.context_width
         characters = "".join(e.form + e.lemma + "".join(context_of(e, width)) for e in examples)
         system = cls(characters, settings, training.seed)
