@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -55,6 +56,14 @@ def cli(*arguments, input=None, fails=False):
     result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
     assert (result.exit_code != 0) == fails, result.output
     return result
+
+
+def run_capped(limits, *arguments):
+    """Run the command line under resource limits, such as {"RLIMIT_CPU": 30}."""
+    caps = "".join(f"r.setrlimit(r.{name}, ({cap}, {cap})); " for name, cap in limits.items())
+    command = [sys.executable, "-B", "-c", f"import resource as r; {caps}{UNILEMMA[2]}", *arguments]
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}  # each thread would reserve memory
+    return subprocess.run(command, capture_output=True, text=True, env=environment)
 
 
 def study_command(folder, config, *arguments):

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import unilemma
-from support import UNILEMMA, cli, conllu
+from support import cli, conllu, run_capped
 from unilemma.corpus.sheets import read_sheet
 from unilemma.systems import SYSTEMS
 
@@ -342,20 +342,8 @@ def test_a_suggested_sheet_goes_straight_to_train(write, tmp_path, name):
 
 def test_a_full_disk_gives_one_message_and_no_half_written_file(data, write):
     output = write("out.txt", "mine")
-    limited = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (9999, 9999)); " + UNILEMMA[2]
-    command = [
-        sys.executable,
-        "-B",
-        "-c",
-        limited,
-        "sentences",
-        "--language",
-        "qaa",
-        data["text"],
-        "--output",
-        output,
-    ]
-    done = subprocess.run(command, capture_output=True, text=True)
+    command = "sentences", "--language", "qaa", data["text"], "--output", output
+    done = run_capped({"RLIMIT_FSIZE": 9999}, *command)
     assert (done.returncode, done.stderr) == (
         1,
         f"Error: {output}: cannot be written: File too large\n",

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
-from support import cli, dump, page
+from support import cli, dump, page, run_capped
 from unilemma import files
 from unilemma.corpus import text, wikitext
 from unilemma.corpus.sentences import most_sentences, split_sentences
@@ -159,11 +159,11 @@ def test_a_damaged_dump_stops_and_keeps_the_old_output(write, damage):
     ids=range(6),
 )
 def test_a_page_past_the_limits_is_a_counted_skip(write, markup):
-    result = cli(
-        "sentences", "--language", "sv", write("wiki.xml", dump(page(markup), page("Kvar.")))
-    )
-    assert result.stdout == "Kvar .\n"
-    assert "Skipped 1 page" in result.stderr
+    path = write("wiki.xml", dump(page(markup), page("Kvar.")))
+    limits = {"RLIMIT_DATA": 1 << 30, "RLIMIT_CPU": 30}
+    done = run_capped(limits, "sentences", "--language", "sv", path)
+    assert done.stdout == "Kvar .\n"
+    assert "Skipped 1 page" in done.stderr
 
 
 def test_plain_text_as_people_save_it(sentences):
