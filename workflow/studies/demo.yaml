@@ -13,9 +13,9 @@ settings:
     batch_size: 32
     dropout: 0
     embedding_scale: 1
-    epsilon: 1.0e-4
+    epsilon: 1.0e-5
     beam_width: 3
-    max_updates: 400
+    max_updates: 600
   hmam:
     embedding_size: 16
     state_size: 32
