@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+MAX_WORD_LENGTH = 200  # anything longer is not a word: it is not learned from, and is copied
+
 
 class Example(NamedTuple):
     """A token in its sentence. The tokens of a sentence share one tuple, so context is free."""

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from unilemma.corpus.sheets import read_sheet
 from unilemma.corpus.spelling import Spelling
 from unilemma.errors import InputError
+from unilemma.example import MAX_WORD_LENGTH
 from unilemma.files import StrPath
 
-MAX_WORD_LENGTH = 200
 _LETTER = re.compile(r"[^\W\d_]")
 _SCRAPING_REMAINS = re.compile(r"[?*(){}\[\]|<>,;]|^-|-$")
 _TAGS = re.compile(r"[A-Z][A-Z0-9.]*(;[\w.+/{}]+)+")

@@ -14,11 +14,8 @@ from unilemma.systems.base import count_lemmas
 if TYPE_CHECKING:
     from unilemma.running_text import RunningText
 
-LOWER, OPENING, INSIDE = (
-    "lower",
-    "opening",
-    "inside",
-)  # a form without a capital, or where it has one
+# A form without a capital, or where in the sentence it has one.
+LOWER, OPENING, INSIDE = "lower", "opening", "inside"
 _CLOSERS = frozenset(",;)]%")
 
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from unilemma.corpus.conllu import looks_like_conllu
 from unilemma.corpus.sheets import is_workbook, read_sheet
 from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tables import MAX_WORD_LENGTH
 from unilemma.corpus.treebanks import treebank_words
 from unilemma.errors import InputError
-from unilemma.example import Example
+from unilemma.example import MAX_WORD_LENGTH, Example
 from unilemma.files import StrPath, read_lines
 
 COLUMNS = "form", "lemma", "left", "right"
@@ -75,10 +74,9 @@ def _entries(path: StrPath, spelling: Spelling, encoding: str) -> Iterator[Examp
 
 
 def folded(examples: Iterable[Example], spelling: Spelling) -> list[Example]:
-    sentences: dict[tuple[str, ...], tuple[str, ...]] = {}
     result = []
     for sentence, group in itertools.groupby(examples, key=lambda example: example.sentence):
-        lower = sentences.setdefault(sentence, tuple(map(spelling.fold, sentence)))
+        lower = tuple(map(spelling.fold, sentence))
         result += [Example(lower, e.position, spelling.fold(e.lemma), e.tags) for e in group]
     return result
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from unilemma.errors import InputError
-from unilemma.example import Example
+from unilemma.example import MAX_WORD_LENGTH, Example
 from unilemma.systems.base import Training
 from unilemma.systems.hmam.aligner import align
 from unilemma.systems.hmam.network import BEGIN, CONTROLS, FINISH, STEP, Network, State, oracle
@@ -18,7 +18,6 @@ from unilemma.systems.neural.training import Task, Validation, fit
 from unilemma.systems.neural.transducer import (
     IGNORED,
     LEMMA_GROWTH,
-    MAX_FORM_LENGTH,
     Symbols,
     Transducer,
     padded,
@@ -40,7 +39,7 @@ class Hmam(Transducer[HmamSettings, Network]):
 
     @classmethod
     def train(cls, training: Training, settings: HmamSettings) -> Self:
-        examples = [e for e in training.examples if len(e.form + e.lemma) <= MAX_FORM_LENGTH]
+        examples = [e for e in training.examples if len(e.form + e.lemma) <= MAX_WORD_LENGTH]
         if not examples:
             raise InputError("Every training example is too long.")
         system = cls("".join(e.form + e.lemma for e in examples), settings, training.seed)

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from unilemma.errors import InputError
-from unilemma.example import Example
+from unilemma.example import MAX_WORD_LENGTH, Example
 from unilemma.systems.base import Training
 from unilemma.systems.lematus import network
 from unilemma.systems.lematus.attention import Memory, exponentiate
@@ -35,7 +35,6 @@ from unilemma.systems.neural.training import Task, Validation, fit, is_long
 from unilemma.systems.neural.transducer import (
     IGNORED,
     LEMMA_GROWTH,
-    MAX_FORM_LENGTH,
     UNKNOWN,
     Symbols,
     Transducer,
@@ -107,7 +106,7 @@ class Lematus(Transducer[LematusSettings, network.Network]):
 
     def _validation_batches(self, examples: Sequence[Example]) -> list[tuple[Batch, Tensor]]:
         """Each distinct pair once, with its share of the tokens."""
-        words = [e for e in examples if max(len(e.form), len(e.lemma)) <= MAX_FORM_LENGTH]
+        words = [e for e in examples if max(len(e.form), len(e.lemma)) <= MAX_WORD_LENGTH]
         counts = Counter(map(self.pair, words))
         pairs = sorted(counts, key=lambda pair: (len(pair[1]), len(pair[0])))
         batches = []

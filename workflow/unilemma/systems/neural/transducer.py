@@ -12,7 +12,7 @@ import safetensors.torch
 import torch
 from torch import nn
 
-from unilemma.example import Example
+from unilemma.example import MAX_WORD_LENGTH, Example
 from unilemma.files import read_json, write_json
 from unilemma.systems.base import Guess, System
 from unilemma.systems.neural.beam import Hypothesis
@@ -26,7 +26,6 @@ Network = TypeVar("Network", bound=nn.Module)
 UNKNOWN = 1
 IGNORED = -100  # pads targets; PyTorch's losses skip it
 LEMMA_GROWTH = 20  # how many more symbols than its form a lemma may have
-MAX_FORM_LENGTH = 200  # longer tokens are not words, and are left as they are
 POOL_BATCHES = 20
 
 
@@ -79,7 +78,7 @@ class Transducer(System, Generic[Settings, Network]):
 
     @torch.no_grad()
     def decode(self, tokens: Sequence[Example], width: int) -> list[list[Guess]]:
-        sources = [self.source(t) if len(t.form) <= MAX_FORM_LENGTH else () for t in tokens]
+        sources = [self.source(t) if len(t.form) <= MAX_WORD_LENGTH else () for t in tokens]
         lengths = {source: len(token.form) for source, token in zip(sources, tokens) if source}
         # Forms of a like length finish together.
         distinct = sorted(lengths, key=lambda source: (lengths[source], len(source)))

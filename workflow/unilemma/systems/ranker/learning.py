@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unilemma.example import MAX_WORD_LENGTH
 from unilemma.systems.ranker.candidates import Candidates, Proposer
 from unilemma.systems.ranker.context import Context, Neighbours, classes_of
 from unilemma.systems.ranker.cutter import Clues, Cutter, Lesson
@@ -24,7 +25,6 @@ from unilemma.systems.ranker.vocabulary import Vocabulary
 log = logging.getLogger(__name__)
 FOLDS = 5
 CHUNK = 2048
-MAX_LENGTH = 200
 MAX_SCORED_FORMS = 8000  # enough labelled forms to train the scorer on
 LESSON_WORDS = 40_000
 UNATTESTED_WEIGHT = 0.1
@@ -171,7 +171,7 @@ class Learner:
         pairs: list[Pair] = []
         weights, classes = [], []
         for candidates in self._propose(
-            [w for w in self.vocabulary.words[:count] if len(w) <= MAX_LENGTH]
+            [w for w in self.vocabulary.words[:count] if len(w) <= MAX_WORD_LENGTH]
         ):
             found = scorers[fold_of(candidates.forms.strings[0])](
                 candidates.features, candidates.owners

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from unilemma.example import Example
+from unilemma.example import MAX_WORD_LENGTH, Example
 from unilemma.systems.ranker.candidates import Proposer
 from unilemma.systems.ranker.compounds import Compounds
 from unilemma.systems.ranker.context import Context, LabelledContexts, classes_of
 from unilemma.systems.ranker.hashing import best_within, ranks_within
-from unilemma.systems.ranker.learning import CHUNK, MAX_LENGTH
+from unilemma.systems.ranker.learning import CHUNK
 from unilemma.systems.ranker.scorer import Scorer
 
 SHORTLIST = 4
@@ -91,7 +91,9 @@ class Model:
         lists = _empty(len(forms))
         lists.lemmas[:, 0], lists.odds[:, 0] = forms, 0
         # Numbers and signs are their own lemmas, whatever their last characters suggest.
-        words = np.flatnonzero([len(f) <= MAX_LENGTH and any(map(str.isalpha, f)) for f in forms])
+        words = np.flatnonzero(
+            [len(f) <= MAX_WORD_LENGTH and any(map(str.isalpha, f)) for f in forms]
+        )
         if len(words):
             candidates = self.proposer([forms[i] for i in words.tolist()])
             classes = np.zeros((2, len(candidates.owners)), dtype=np.int16)

@@ -10,7 +10,7 @@ import numpy as np
 
 from unilemma.errors import InputError
 from unilemma.evaluation.accuracy import score
-from unilemma.example import Example
+from unilemma.example import MAX_WORD_LENGTH, Example
 from unilemma.running_text import RunningText
 from unilemma.systems.base import Guess, System, Training, count_lemmas
 from unilemma.systems.neural.hardware import tuned
@@ -22,7 +22,7 @@ from unilemma.systems.ranker.cutter import ENDINGS, Clues, Cutter
 from unilemma.systems.ranker.edits import Edits, Pair
 from unilemma.systems.ranker.evidence import Evidence
 from unilemma.systems.ranker.hashing import Counts, Index
-from unilemma.systems.ranker.learning import MAX_LENGTH, Learner
+from unilemma.systems.ranker.learning import Learner
 from unilemma.systems.ranker.model import Model
 from unilemma.systems.ranker.scorer import Scorer, Trees
 from unilemma.systems.ranker.storage import load_parts, save_parts
@@ -76,7 +76,7 @@ class Ranker(System):
 
 def _learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str, Any]]:
     rng = np.random.default_rng(training.seed)
-    written = [e for e in training.labelled if max(len(e.form), len(e.lemma)) <= MAX_LENGTH]
+    written = [e for e in training.labelled if max(len(e.form), len(e.lemma)) <= MAX_WORD_LENGTH]
     marks = conventions.compound_marks(list({(e.form, e.lemma): None for e in written}))
     labelled = [
         e._replace(lemma=conventions.without_marks(e.lemma, e.form, marks)) for e in written
