@@ -143,6 +143,14 @@ def test_details_and_overrides(model, write):
     assert unilemma.load(model, {"Ir": "x"}).lemmatize([["Ir", "ir"]]) == [["x", "būt"]]
 
 
+@pytest.mark.parametrize("command", ["lemmatize", "evaluate"])
+def test_the_overrides_are_never_overwritten(model, write, command):
+    gold, overrides = write("gold.conllu", conllu("ir/būt")), write("fix.tsv", "a\tb\n")
+    options = "--overrides", overrides, "--output", overrides
+    assert "would be lost" in cli(command, model, gold, *options, fails=True).stderr
+    assert overrides.read_text() == "a\tb\n"
+
+
 def test_evaluate(model, write):
     gold = write("gold.conllu", conllu("Bērni/Bērns ir/būt ir/x ceļam/ceļš skrēja/_"))
     rows = [row.split("\t") for row in cli("evaluate", model, gold).stdout.splitlines()]

@@ -155,7 +155,7 @@ def lemmatize(
     from unilemma.product import streaming
     from unilemma.product.labels import sniff_conllu
 
-    _protect([overrides] if overrides else [], output)
+    _protect([overrides], output)
     lemmatizer = unilemma.load(model, overrides)
     if tokenized:
         lemmatizer.tokenizer = dataclasses.replace(lemmatizer.tokenizer, pretokenized=True)
@@ -190,7 +190,7 @@ def evaluate(
     """Print a model's type and token accuracy on labelled words."""
     from unilemma.product import evaluating
 
-    _protect(gold, output)
+    _protect([*gold, overrides], output)
     scores = evaluating.evaluate(unilemma.load(model, overrides), gold, encoding)
     rows = [(s.level, s.subset, f"{s.accuracy:.2f}", str(s.n)) for s in scores]
     _write_rows([("level", "subset", "accuracy", "n"), *rows], output)
@@ -276,7 +276,7 @@ def _is_sheet(output: str | None) -> bool:
 
 
 def _protect(inputs: Iterable[Any], output: str | None) -> None:
-    if output and Path(output).resolve() in (Path(path).resolve() for path in inputs):
+    if output and Path(output).resolve() in (Path(path).resolve() for path in inputs if path):
         raise InputError.at(output, "it is an input too, and would be lost; choose another name")
 
 
