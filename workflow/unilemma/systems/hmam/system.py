@@ -62,8 +62,9 @@ class Hmam(Transducer[HmamSettings, Network]):
 
         def batches(rng: np.random.Generator) -> Iterator[Batch]:
             for chosen in shuffled_batches(lengths, self.settings.batch_size, rng):
-                targets = torch.from_numpy(padded([actions[i] for i in chosen], IGNORED))
-                yield Batch(*_as_tensors([sources[i] for i in chosen]), targets)
+                targets = padded([actions[i] for i in chosen], IGNORED, self.length_multiple)
+                forms = _as_tensors([sources[i] for i in chosen], self.length_multiple)
+                yield Batch(*forms, torch.from_numpy(targets))
 
         def validate() -> Validation:
             ranked = self.decode(training.validation, width=1)
@@ -85,9 +86,9 @@ class Hmam(Transducer[HmamSettings, Network]):
             return beam_search(decoder, 2 * ends + LEMMA_GROWTH, width, normalise=False)
 
 
-def _as_tensors(sources: Sequence[Symbols]) -> tuple[Tensor, Tensor]:
+def _as_tensors(sources: Sequence[Symbols], multiple: int = 1) -> tuple[Tensor, Tensor]:
     ends = torch.tensor([len(source) - 1 for source in sources])
-    return torch.from_numpy(padded(sources, FINISH)), ends
+    return torch.from_numpy(padded(sources, FINISH, multiple)), ends
 
 
 class _Decoder:

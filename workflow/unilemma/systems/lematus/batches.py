@@ -58,7 +58,7 @@ def inference_batch(sources: Sequence[Symbols], targets: Sequence[Symbols], size
 
 
 def training_batch(sources: Sequence[Symbols], targets: Sequence[Symbols], multiple: int) -> Batch:
-    """Lengths are rounded up to `multiple`, which leaves a GPU few shapes to capture."""
+    """Lengths are rounded up to `multiple`."""
     symbols = padded(sources, -1, multiple)
     distinct = padded([sorted(set(source)) for source in sources], END, multiple)
     columns = np.arange(len(sources))

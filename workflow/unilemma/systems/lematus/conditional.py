@@ -3,7 +3,7 @@
 Shapes are as in `gru` (with G = 1) and `attention`.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -41,6 +41,22 @@ class Step(NamedTuple):
     attention: Tensor  # [B, rows / B, T]
 
 
+class Steps(NamedTuple):
+    states: Tensor  # [1, L, B, H]
+    contexts: Tensor  # [1, L, B, A]
+    queries: Tensor  # [B, L, A]
+    attention: Tensor  # [B, L, T]
+
+
+class StepGradients(NamedTuple):
+    first: Tensor  # [1, B, H], the state before the first step
+    states: Tensor  # [1, L, B, H]
+    proposals: Tensor  # [1, L, B, H]
+    contexts: Tensor  # [1, L, B, A]
+    queries: Tensor  # [L, B, A]
+    scores: Tensor  # [B, L, T]
+
+
 class ConditionalGru:
     def __init__(self, inputs: Tensor, memory: Memory, weights: Weights, masks: Masks) -> None:
         self.memory, self.weights, self.masks = memory, weights, masks
@@ -62,70 +78,60 @@ class ConditionalGru:
         self.second_inputs[t].add_(torch.bmm(dropped, self.weights.second_input[:, 0]))
         return Step(self.second.step(t, proposal), context, query, attention)
 
-
-class ConditionalScan(torch.autograd.Function):
-    """Teacher-forced steps -> states [1, L, B, H] and contexts [1, L, B, A]."""
-
-    @staticmethod
-    def forward(
-        ctx: Any,
-        masks: Masks,
-        blocked: Tensor,
-        inputs: Tensor,
-        state: Tensor,
-        annotations: Tensor,
-        keys: Tensor,
-        scorer: Tensor,
-        *weights: Tensor,
-    ) -> tuple[Tensor, Tensor]:
-        memory = Memory(annotations.data, exponentiate(keys.data), scorer.data, blocked)
-        ctx.layer = ConditionalGru(inputs.data, memory, Weights(*weights), masks)
+    def scan(self, state: Tensor) -> Steps:
         steps = []
-        for t in range(inputs.shape[2]):
-            steps.append(ctx.layer.step(t, state))
+        for t in range(len(self.second_inputs)):
+            steps.append(self.step(t, state))
             state = steps[-1].state
         states, contexts, queries, attention = zip(*steps)
-        ctx.queries, ctx.attention = torch.cat(queries, dim=1), torch.cat(attention, dim=1)
-        stacked_contexts = torch.stack(contexts, dim=1)
-        ctx.save_for_backward(stacked_contexts)
-        return torch.stack(states, dim=1), stacked_contexts
+        return Steps(
+            torch.stack(states, dim=1),
+            torch.stack(contexts, dim=1),
+            torch.cat(queries, dim=1),
+            torch.cat(attention, dim=1),
+        )
 
-    @staticmethod
-    def backward(ctx: Any, of_states: Tensor, of_contexts: Tensor) -> tuple[Tensor | None, ...]:
-        layer, ctx.layer = ctx.layer, None
-        first, second = layer.first, layer.second
-        memory, weights, masks = layer.memory, layer.weights, layer.masks
-        first.reverse()
-        second.reverse()
-        input_slopes = second.input_slopes()[:, 0]
+    def scan_back(self, steps: Steps, of_states: Tensor, of_contexts: Tensor) -> StepGradients:
+        memory, weights, masks = self.memory, self.weights, self.masks
+        input_slopes = self.second.input_slopes()[:, 0]
         input_transposed = weights.second_input[:, 0].mT.contiguous()
         of_proposals = torch.zeros_like(of_states)
         of_states = torch.cat([torch.zeros_like(of_states[:, :1]), of_states], dim=1)
         of_contexts = of_contexts.clone()
-        of_queries = torch.empty_like(of_contexts[0])  # [L, B, A]
-        of_scores = torch.empty_like(ctx.attention)  # [B, L, T]
+        of_queries = torch.empty_like(of_contexts[0])
+        of_scores = torch.empty_like(steps.attention)
         for t in reversed(range(len(of_queries))):
             of_state, of_proposal = of_states[:, t + 1], of_proposals[:, t]
-            second.step_back(t, of_state, of_proposal)
+            self.second.step_back(t, of_state, of_proposal)
             through = torch.bmm(input_slopes[:, t] * of_state, input_transposed)
             of_context = of_contexts[0, t]
             for path, mask in zip(through, masks.second_input[:, 0]):
                 of_context.addcmul_(path, mask)
+            query, attention = steps.queries[:, t].clone(), steps.attention[:, t].clone()
             of_scores[:, t], of_queries[t] = attend_back(
-                memory, ctx.queries[:, t].clone(), ctx.attention[:, t].clone(), of_context.clone()
+                memory, query, attention, of_context.clone()
             )
             of_proposal.addcmul_(of_queries[t] @ weights.query.T, masks.query)
-            first.step_back(t, of_proposal, of_states[:, t])
+            self.first.step_back(t, of_proposal, of_states[:, t])
+        return StepGradients(
+            of_states[:, 0], of_states[:, 1:], of_proposals, of_contexts, of_queries, of_scores
+        )
 
-        of_inputs, of_first_state, _ = first.gradients(of_proposals)
-        of_second, of_second_state, of_inner_bias = second.gradients(of_states[:, 1:])
+    def gradients(
+        self, steps: Steps, of_steps: StepGradients
+    ) -> tuple[Tensor, tuple[Tensor, ...], Weights]:
+        """Of the inputs, of the annotations, keys and scorer, and of the weights."""
+        of_inputs, of_first_state, _ = self.first.gradients(of_steps.proposals)
+        of_second, of_second_state, of_inner_bias = self.second.gradients(of_steps.states)
+        assert of_inner_bias is not None
+        proposals = (self.second.before[0] * self.masks.query).flatten(0, 1)
         of_weights = Weights(
             of_first_state,
-            (second.before[0] * masks.query).flatten(0, 1).T @ of_queries.flatten(0, 1),
-            weight_gradient(ctx.saved_tensors[0], masks.second_input, of_second),
+            proposals.T @ of_steps.queries.flatten(0, 1),
+            weight_gradient(steps.contexts, self.masks.second_input, of_second),
             of_second_state,
             torch.cat([of_second[:2].sum((1, 2, 3)), of_inner_bias[None]]),
         )
-        of_annotations = torch.bmm(ctx.attention.mT, of_contexts[0].transpose(0, 1))
-        of_memory = of_annotations, *memory_gradients(memory, ctx.queries, of_scores)
-        return None, None, of_inputs, of_states[:, 0], *of_memory, *of_weights
+        of_annotations = torch.bmm(steps.attention.mT, of_steps.contexts[0].transpose(0, 1))
+        of_memory = of_annotations, *memory_gradients(self.memory, steps.queries, of_steps.scores)
+        return of_inputs, of_memory, of_weights

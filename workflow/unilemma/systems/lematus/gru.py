@@ -4,8 +4,6 @@ Several independent GRUs run together. A leading 3 holds the reset gate, the upd
 candidate; G counts the GRUs, T the steps, B the sequences and H the state's units.
 """
 
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -26,12 +24,13 @@ class Recurrence:
         self.activations, self.masks, self.inner_bias = inputs, masks, inner_bias
         self.before = inputs.new_empty(groups, steps, rows, size)
         self.candidate_products = torch.empty_like(self.before)
+        self.slopes = inputs.new_empty(0)  # until `reverse`
         # Slicing costs as much as this arithmetic, so every view is made ahead of the loop.
         self._operand, product = inputs.new_empty(2, 3, groups, rows, size)
         self._stacked_operand, self._stacked = self._operand.flatten(0, 1), product.flatten(0, 1)
         self._gate_products, self._candidate_product = product[:2], product[2]
         self._paths = list(zip(product, masks))
-        self._matrices = weights.flatten(0, 1).contiguous()
+        self.matrices = weights.flatten(0, 1).contiguous()
         parts = self.before, self.candidate_products, *inputs
         self._views = list(zip(inputs[:2].unbind(2), *(part.unbind(1) for part in parts)))
 
@@ -39,7 +38,7 @@ class Recurrence:
         gates, before, candidate_product, reset, update, candidate = self._views[t]
         before.copy_(state)
         torch.mul(state, self.masks, out=self._operand)
-        torch.bmm(self._stacked_operand, self._matrices, out=self._stacked)
+        torch.bmm(self._stacked_operand, self.matrices, out=self._stacked)
         if self.inner_bias is None:
             candidate_product.copy_(self._candidate_product)
         else:
@@ -48,20 +47,34 @@ class Recurrence:
         candidate.addcmul_(reset, candidate_product).tanh_()
         return torch.lerp(candidate, state, update)
 
+    def scan(self, state: Tensor) -> Tensor:
+        """The first states [G, B, H] -> those after each step [G, T, B, H]."""
+        for t in range(len(self._views)):
+            state = self.step(t, state)
+        return torch.cat([self.before[:, 1:], state[:, None]], dim=1)
+
     def reverse(self) -> None:
         """Prepare the backward steps. All is linear in a state's gradient, so slopes come first."""
         self.slopes = _slopes(self.activations, self.candidate_products, self.before)
-        self._matrices = self._matrices.mT.contiguous()
+        self.matrices = self.matrices.mT.contiguous()
         self._slopes = self.slopes[:3].unbind(2)
 
     def step_back(self, t: int, gradient: Tensor, earlier: Tensor) -> None:
         """Add to `earlier` the gradient of the state that step t read."""
         torch.mul(self._slopes[t], gradient, out=self._operand)
-        torch.bmm(self._stacked_operand, self._matrices, out=self._stacked)
+        torch.bmm(self._stacked_operand, self.matrices, out=self._stacked)
         update = self._views[t][4]
         earlier.addcmul_(gradient, update)
         for path, mask in self._paths:
             earlier.addcmul_(path, mask)
+
+    def scan_back(self, gradient: Tensor) -> tuple[Tensor, Tensor]:
+        """The whole gradients of the first states, and of those after each step."""
+        totals = torch.cat([torch.zeros_like(gradient[:, :1]), gradient], dim=1)
+        of_states = totals.unbind(1)
+        for t in reversed(range(gradient.shape[1])):
+            self.step_back(t, of_states[t + 1], of_states[t])
+        return of_states[0], totals[:, 1:]
 
     def input_slopes(self) -> Tensor:
         return torch.cat([self.slopes[:2], self.slopes[3:]])
@@ -87,25 +100,3 @@ def _slopes(activations: Tensor, candidate_product: Tensor, before: Tensor) -> T
     torch.sub(before, candidate, out=by_update)
     torch.ops.aten.sigmoid_backward(slopes[:2], activations[:2], grad_input=slopes[:2])
     return slopes
-
-
-class GruScan(torch.autograd.Function):
-    """inputs [3, G, T, B, H], which are consumed, and first states [G, B, H] -> [G, T, B, H]."""
-
-    @staticmethod
-    def forward(ctx: Any, inputs: Tensor, state: Tensor, weights: Tensor, masks: Tensor) -> Tensor:
-        ctx.run = run = Recurrence(inputs.data, weights, masks)
-        for t in range(inputs.shape[2]):
-            state = run.step(t, state)
-        return torch.cat([run.before[:, 1:], state[:, None]], dim=1)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        run, ctx.run = ctx.run, None
-        run.reverse()
-        totals = torch.cat([torch.zeros_like(gradient[:, :1]), gradient], dim=1)
-        of_states = totals.unbind(1)
-        for t in reversed(range(gradient.shape[1])):
-            run.step_back(t, of_states[t + 1], of_states[t])
-        of_inputs, of_weights, _ = run.gradients(totals[:, 1:])
-        return of_inputs, of_states[0], of_weights, None

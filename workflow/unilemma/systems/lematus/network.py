@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from unilemma.systems.lematus import conditional
 from unilemma.systems.lematus.batches import Batch
-from unilemma.systems.lematus.gru import GruScan
-from unilemma.systems.lematus.projection import Projection
+from unilemma.systems.lematus.loops import ConditionalScan, GruScan
+from unilemma.systems.lematus.projection import project
 from unilemma.systems.neural.hardware import activation_type, fused
 from unilemma.systems.settings import LematusSettings
 
@@ -115,7 +115,7 @@ class Network(nn.Module):
         previous = functional.pad(previous, (0, 0, 0, 0, 1, 0))[None]
         inputs, read_previous = project_previous(weights, masks, previous)
         layer_weights, layer_masks = conditional_parts(weights, masks)
-        states, contexts = conditional.ConditionalScan.apply(
+        states, contexts = ConditionalScan.apply(
             layer_masks, encoding.blocked, inputs, *encoding[:4], *layer_weights
         )
         return read_out(weights, masks, states, contexts, read_previous, encoding.state)[0]
@@ -132,12 +132,10 @@ def encode(weights: Any, masks: Any, batch: Batch) -> Encoding:
         return GruScan.apply(inputs, zeros, matrices, mask)
 
     distinct = embed(weights, batch.distinct)[None]
-    projected = Projection.apply(
-        distinct, masks.lower_input, weights.lower_input, weights.lower_bias
-    )
+    projected = project(distinct, masks.lower_input, weights.lower_input, weights.lower_bias)
     lower = scan(_Spread.apply(projected, batch), weights.lower_state, masks.lower_state)
     below = lower.flip(0, 1)
-    inputs = Projection.apply(below, masks.upper_input, weights.upper_input, weights.upper_bias)
+    inputs = project(below, masks.upper_input, weights.upper_input, weights.upper_bias)
     upper = below + scan(inputs, weights.upper_state, masks.upper_state)
     forwards, backwards = upper.transpose(1, 2).unbind()
     annotations = torch.cat([forwards, backwards.flip(1)], dim=2)
@@ -159,7 +157,7 @@ def embed(weights: Any, symbols: Tensor) -> Tensor:
 
 def project_previous(weights: Any, masks: Any, previous: Tensor) -> tuple[Tensor, Tensor]:
     """What the previous outputs' embeddings [1, L, B, E] give the first GRU and the read-out."""
-    inputs = Projection.apply(previous, masks.first_input, weights.first_input, weights.first_bias)
+    inputs = project(previous, masks.first_input, weights.first_input, weights.first_bias)
     dropped = previous[0] * masks.read_previous
     return inputs, functional.linear(dropped, weights.read_previous.T, weights.read_bias)
 
@@ -175,7 +173,7 @@ def read_out(
     weights: Any, masks: Any, states: Tensor, contexts: Tensor, read_previous: Tensor, start: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The decoder's second layer and its output: logits [L, B, symbols] and states [1, L, B, H]."""
-    inputs = Projection.apply(states, masks.third_input, weights.third_input, weights.third_bias)
+    inputs = project(states, masks.third_input, weights.third_input, weights.third_bias)
     upper = GruScan.apply(inputs, start, weights.third_state, masks.third_state)
     hidden = torch.tanh(
         ((states + upper)[0] * masks.read_state) @ weights.read_state

@@ -1,6 +1,7 @@
 """The products of GRU inputs or states with their matrices, under dropout. Shapes are as in `gru`.
 
-They go matrix by matrix, so that the masked copy of the input stays in the processor's cache.
+On a CPU they go matrix by matrix, so that the masked copy of the input stays in its cache. A GPU
+takes them all at once.
 """
 
 from collections.abc import Iterator
@@ -8,6 +9,14 @@ from typing import Any
 
 import torch
 from torch import Tensor
+
+
+def project(inputs: Tensor, masks: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
+    """Inputs [G or 1, T, B, I] -> [3, G, T, B, H]. A sequence keeps its mask over time."""
+    if inputs.is_cpu:
+        return _Projection.apply(inputs, masks, weights, bias)
+    masked = inputs * masks[:, :, None]
+    return (masked.flatten(2, 3) @ weights + bias[:, :, None]).unflatten(2, masked.shape[2:4])
 
 
 def _masked(inputs: Tensor, masks: Tensor) -> Iterator[tuple[int, int, Tensor]]:
@@ -23,15 +32,15 @@ def _masked(inputs: Tensor, masks: Tensor) -> Iterator[tuple[int, int, Tensor]]:
 
 def weight_gradient(inputs: Tensor, masks: Tensor, gradient: Tensor) -> Tensor:
     """[G, T, B, I], [3, G, B, I] and [3, G, T, B, H] -> [3, G, I, H]."""
+    if not inputs.is_cpu:
+        return (inputs * masks[:, :, None]).flatten(2, 3).mT @ gradient.flatten(2, 3)
     result = gradient.new_empty(*masks.shape[:2], inputs.shape[-1], gradient.shape[-1])
     for gate, group, masked in _masked(inputs, masks):
         torch.mm(masked.T, gradient[gate, group].flatten(0, 1), out=result[gate, group])
     return result
 
 
-class Projection(torch.autograd.Function):
-    """Inputs [G or 1, T, B, I] -> [3, G, T, B, H]. A sequence keeps its mask over time."""
-
+class _Projection(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, masks: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
         ctx.save_for_backward(inputs, masks, weights)

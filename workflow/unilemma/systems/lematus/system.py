@@ -45,7 +45,6 @@ from unilemma.systems.settings import LematusSettings
 MAX_TRAINING_SYMBOLS = 75  # with 20-ch contexts; wider ones get the room that they take
 SMALL_TRAINING_SET = 2000
 VALIDATION_BATCH = 100
-GPU_LENGTH_MULTIPLE = 8
 NEVER_WRITTEN = [UNKNOWN, LEFT, RIGHT]
 
 
@@ -86,12 +85,11 @@ class Lematus(Transducer[LematusSettings, network.Network]):
         if not pairs:
             raise InputError(f"Every training example has {limit} or more symbols.")
         lengths = np.array([(len(target), len(source)) for source, target in pairs])
-        multiple = GPU_LENGTH_MULTIPLE if self.device.type == "cuda" else 1
 
         def batches(rng: np.random.Generator) -> Iterator[Batch]:
             for chosen in shuffled_batches(lengths, self.settings.batch_size, rng):
                 sources, targets = zip(*(pairs[i] for i in chosen))
-                yield training_batch(sources, targets, multiple)
+                yield training_batch(sources, targets, self.length_multiple)
 
         held_out = self._validation_batches(validation)
         burn_in, interval = (20, 5) if len(examples) <= SMALL_TRAINING_SET else (10, 2)
@@ -101,7 +99,6 @@ class Lematus(Transducer[LematusSettings, network.Network]):
             lambda: self._validate(held_out),
             burn_in,
             interval,
-            capturable=True,
         )
 
     def _validation_batches(self, examples: Sequence[Example]) -> list[tuple[Batch, Tensor]]:
@@ -109,9 +106,9 @@ class Lematus(Transducer[LematusSettings, network.Network]):
         words = [e for e in examples if max(len(e.form), len(e.lemma)) <= MAX_WORD_LENGTH]
         counts = Counter(map(self.pair, words))
         pairs = sorted(counts, key=lambda pair: (len(pair[1]), len(pair[0])))
-        batches = []
-        for start in range(0, len(pairs), VALIDATION_BATCH):
-            chosen = pairs[start : start + VALIDATION_BATCH]
+        batches, size = [], VALIDATION_BATCH * self.batch_growth
+        for start in range(0, len(pairs), size):
+            chosen = pairs[start : start + size]
             sources, targets = zip(*chosen)
             batch = on_device(inference_batch(sources, targets, len(self.alphabet)), self.device)
             shares = torch.tensor([counts[pair] / len(words) for pair in chosen])

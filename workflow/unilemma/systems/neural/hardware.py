@@ -9,6 +9,7 @@ import os
 import platform
 import shutil
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -49,13 +50,23 @@ def take_turn() -> int:
 
 def activation_type(weights: torch.Tensor, state_size: int) -> torch.dtype:
     """bfloat16 on processors that multiply it natively, if the products repay its overhead."""
-    native = weights.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    native = _is_recent_gpu(weights) or (weights.is_cpu and torch.cpu._is_avx512_bf16_supported())
     return torch.bfloat16 if native and state_size >= _BFLOAT_FROM_SIZE else weights.dtype
 
 
 def mixed_precision(weights: torch.Tensor, state_size: int) -> torch.autocast:
-    enabled = activation_type(weights, state_size) == torch.bfloat16
-    return torch.autocast(weights.device.type, enabled=enabled)
+    """For the CPU only: a GPU's LSTMs would turn to float16, whose gradients underflow."""
+    enabled = weights.is_cpu and activation_type(weights, state_size) == torch.bfloat16
+    return torch.autocast("cpu", enabled=enabled)
+
+
+def runs_triton(tensor: torch.Tensor) -> bool:
+    return _compiling.get() and _is_recent_gpu(tensor)
+
+
+def _is_recent_gpu(tensor: torch.Tensor) -> bool:
+    """Tensor cores have had bfloat16 since Ampere."""
+    return tensor.is_cuda and torch.cuda.get_device_capability(tensor.device) >= (8, 0)
 
 
 @contextmanager
@@ -70,9 +81,11 @@ def tuned(compile_kernels: bool) -> Iterator[None]:
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    before = _compiling.set(compile_kernels and best_device().type == "cpu" and _can_compile())
+    before = _compiling.set(compile_kernels and _can_compile())
     try:
-        yield
+        # A GPU's backward pass would get a thread of its own, which does not see `_compiling`.
+        with torch.autograd.set_multithreading_enabled(False):
+            yield
     finally:
         _compiling.reset(before)
         torch.set_num_threads(threads)
@@ -97,8 +110,9 @@ def _can_compile() -> bool:
     from torch.fx.experimental import _config as shapes
 
     shapes.use_duck_shape = False  # or sizes that happen to be equal would each cost a compilation
+    warnings.filterwarnings("ignore", r"\s*Online softmax is disabled")  # advice to its authors
     try:
-        torch.compile(lambda x: x + 1)(torch.zeros(2))
+        torch.compile(lambda x: x + 1)(torch.zeros(2, device=best_device()))
     except RuntimeError as error:
         log.info("Kernels run unfused, which is slower: %s", str(error).partition("\n")[0])
         return False

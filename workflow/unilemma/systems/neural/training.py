@@ -35,11 +35,10 @@ class Validation(NamedTuple):
 @dataclass(frozen=True)
 class Task:
     batches: Callable[[np.random.Generator], Iterable[Any]]  # one shuffled epoch
-    loss: Callable[[Any], Tensor]
+    loss: Callable[[Any], Tensor]  # never reads a value back, so that a GPU can capture it
     validate: Callable[[], Validation]
     burn_in: int = 1
     interval: int = 1
-    capturable: bool = False  # batches come in few shapes, and the loss never waits for the device
 
 
 @dataclass
@@ -108,13 +107,13 @@ def fit(
     }
 
 
-def updater(task: Task, optimizer: Adadelta) -> Callable[[Any], None]:
+def updater(task: Task, optimizer: Adadelta, captured: bool = True) -> Callable[[Any], None]:
     device = optimizer.weights.device
 
     def update(batch: Any) -> None:
         optimizer.descend(task.loss(on_device(batch, device)))
 
-    if task.capturable and device.type == "cuda":
+    if captured and device.type == "cuda":
         return ReplayedUpdate(update, device, cuda_capture())
     return update
 

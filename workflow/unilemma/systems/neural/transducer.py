@@ -27,6 +27,8 @@ UNKNOWN = 1
 IGNORED = -100  # pads targets; PyTorch's losses skip it
 LEMMA_GROWTH = 20  # how many more symbols than its form a lemma may have
 POOL_BATCHES = 20
+GPU_BATCH_GROWTH = 10  # outside training, a GPU takes so many times more words at once
+GPU_LENGTH_MULTIPLE = 8  # rounding lengths up leaves a GPU few shapes of batch to capture
 
 
 class Alphabet:
@@ -57,6 +59,9 @@ class Transducer(System, Generic[Settings, Network]):
         self.alphabet = Alphabet(characters, self.controls)
         self.settings = settings
         self.device = best_device()
+        on_gpu = self.device.type == "cuda"
+        self.batch_growth = GPU_BATCH_GROWTH if on_gpu else 1
+        self.length_multiple = GPU_LENGTH_MULTIPLE if on_gpu else 1
         torch.manual_seed(seed)
         with tuned(compile_kernels=False):
             self.network = self.build_network().to(self.device).eval()
@@ -83,9 +88,10 @@ class Transducer(System, Generic[Settings, Network]):
         # Forms of a like length finish together.
         distinct = sorted(lengths, key=lambda source: (lengths[source], len(source)))
         guesses: dict[Symbols, list[Guess]] = {}
+        size = self.words_per_search * self.batch_growth
         with tuned(compile_kernels=sum(map(len, distinct)) >= self.compile_from_symbols):
-            for start in range(0, len(distinct), self.words_per_search):
-                batch = distinct[start : start + self.words_per_search]
+            for start in range(0, len(distinct), size):
+                batch = distinct[start : start + size]
                 guesses.update(zip(batch, map(self._spell, self.search(batch, width))))
         return [guesses.get(s) or [Guess(token.form, 0.0)] for s, token in zip(sources, tokens)]
 
