@@ -3,7 +3,6 @@
 import json
 import shutil
 import statistics
-import subprocess
 import sys
 
 from inputs import first_words
@@ -58,7 +57,7 @@ def lematus(inputs):
             row("Beam-12 decoding, words/s", *rates, rates[0] / rates[1])
             row("Peak memory, MB", measured.megabytes, "", "")
             prepare_lematus(inputs, width, 0)
-            unfused, _ = speed_of(measure(*OURS, width, 5, "eager"))
+            unfused, _ = speed_of(measure(*OURS, width, 5, "unfused"))
             row("Training 20-ch without a compiler, examples/s", unfused, theirs, unfused / theirs)
             shutil.rmtree(WORK / "kernels", ignore_errors=True)
             for label in ("first time", "cached"):
@@ -69,27 +68,6 @@ def lematus(inputs):
                     "",
                     "",
                 )
-
-
-def gpu(inputs, jobs=8):
-    import torch
-
-    if not torch.cuda.is_available():
-        print("\nNo GPU was found, so the GPU benchmark was not run.")
-        return
-    prepare_lematus(inputs, 20, 0)
-    heading(torch.cuda.get_device_name(), "Examples/s", "Ratio")
-    eager, _ = speed_of(measure(*OURS, 20, 6, "eager"))
-    graphed, _ = speed_of(measure(*OURS, 20, 60))
-    runs = [subprocess.Popen([*OURS, "20", "300"], stdout=subprocess.PIPE) for _ in range(jobs)]
-    epochs = (json.loads(run.communicate()[0])["epoch_seconds"] for run in runs)
-    together = sum(EXAMPLES / statistics.median(seconds) for seconds in epochs)
-    for label, speed in {
-        "Eager": eager,
-        "Graphs": graphed,
-        f"Graphs, {jobs} jobs": together,
-    }.items():
-        row(label, speed, speed / eager)
 
 
 def text(inputs):

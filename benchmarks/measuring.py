@@ -22,12 +22,14 @@ class Measured(NamedTuple):
     output: Path
 
 
-def measure(*command, cores=1, cwd=None, **environment):
+def measure(*command, cores=1, cwd=None, gpu=False, **environment):
     def pin():
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
     output, errors = WORK / "stdout", WORK / "stderr"
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **environment}
+    if not gpu:
+        environment["CUDA_VISIBLE_DEVICES"] = ""
     with output.open("wb") as out, errors.open("wb") as err:
         started, peak = time.perf_counter(), 0
         due = started
@@ -51,8 +53,8 @@ def measure(*command, cores=1, cwd=None, **environment):
     return Measured(seconds, peak / 2**20, output)
 
 
-def peer(script, *arguments):
-    return measure(_peers_python(), HERE / "peers" / script, *arguments)
+def peer(script, *arguments, gpu=False):
+    return measure(_peers_python(), HERE / "peers" / script, *arguments, gpu=gpu)
 
 
 @functools.cache

@@ -1,6 +1,5 @@
-"""Lematus on the task that JoeyNMT gets: our_lematus.py EXAMPLES WIDTH EPOCHS [eager]."""
+"""Lematus on JoeyNMT's task: our_lematus.py EXAMPLES WIDTH EPOCHS [unfused] [uncaptured]."""
 
-import dataclasses
 import json
 import sys
 import time
@@ -23,19 +22,19 @@ def system_for(examples, width):
 
 if __name__ == "__main__":
     sets, width, epochs = load_examples(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
-    fast = "eager" not in sys.argv
-    system, rng, seconds = system_for(sets["train"], width), np.random.default_rng(1), []
-    started = time.perf_counter()
-    with tuned(compile_kernels=fast):
-        task = dataclasses.replace(system.task(sets["train"], sets["train"][:1]), capturable=fast)
-        update = updater(task, Adadelta(system.network.train(), system.settings))
+    system, rng = system_for(sets["train"], width), np.random.default_rng(1)
+    times = [time.time()]
+    with tuned(compile_kernels="unfused" not in sys.argv):
+        task = system.task(sets["train"], sets["train"][:1])
+        optimizer = Adadelta(system.network.train(), system.settings)
+        update = updater(task, optimizer, captured="uncaptured" not in sys.argv)
         for _ in range(epochs):
             for batch in task.batches(rng):
                 update(batch)
             if torch.cuda.is_available():
                 torch.cuda.synchronize()
-            seconds.append(-started + (started := time.perf_counter()))
-    result = {"epoch_seconds": seconds}
+            times.append(time.time())
+    result = {"epoch_seconds": np.diff(times).tolist(), "epoch_ends": times[1:]}
     if sets["decode"]:
         system.network.eval()
         system.compile_from_symbols = 0

@@ -4,6 +4,7 @@ import argparse
 
 import comparisons
 from commands import commands
+from gpu import gpu
 from inputs import Inputs
 from measuring import WORK
 from suggestions import suggestions
@@ -12,7 +13,7 @@ PARTS = {
     part.__name__: part
     for part in (
         comparisons.lematus,
-        comparisons.gpu,
+        gpu,
         comparisons.text,
         comparisons.lemmatizers,
         commands,

@@ -19,6 +19,7 @@ from joeynmt.vocabulary import Vocabulary
 
 PAD, BOS, EOS, SPECIALS = 1, 2, 3, 4
 BATCH = 60
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def batch_of(pairs, is_train):
@@ -36,7 +37,7 @@ def batch_of(pairs, is_train):
         tensor(targets),
         None,
         indices,
-        torch.device("cpu"),
+        DEVICE,
         PAD,
         EOS,
         is_train,
@@ -68,6 +69,7 @@ model = build_model(
     vocabulary,
 )
 model.loss_function = ("crossentropy", 0.0)
+model.to(DEVICE)
 optimizer = torch.optim.Adam(model.parameters(), 0.003)  # learns soonest to end its outputs
 
 pairs, seconds = task["train"], []
@@ -83,6 +85,8 @@ for epoch in range(epochs):
         (model(return_type="loss", **vars(batch))[0] / batch.nseqs).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimizer.step()
+    if DEVICE.type == "cuda":
+        torch.cuda.synchronize()
     seconds.append(time.perf_counter() - started)
 result = {"epoch_seconds": seconds}
 
