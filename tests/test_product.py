@@ -159,12 +159,8 @@ def test_evaluate(model, write):
         ["type", "all", "83.33", "3"],
         ["token", "all", "75.00", "4"],
     ]
-    assert ["type", "outside_labels", "100.00", "1"] in rows and [
-        "token",
-        "all_with_case",
-        "50.00",
-        "4",
-    ] in rows
+    assert ["type", "outside_labels", "100.00", "1"] in rows
+    assert ["token", "all_with_case", "50.00", "4"] in rows
 
 
 @pytest.mark.parametrize(
@@ -210,22 +206,8 @@ def test_the_model_remembers_its_orthography(write, tmp_path):
         tmp_path / "m",
     )
     rows = cli("lemmatize", tmp_path / "m", input="qaH qah ka:n ja', ọ̀rẹ́.").stdout.split()
-    assert rows == [
-        "qaH",
-        "qaH",
-        "qah",
-        "qa",
-        "ka:n",
-        "ka:",
-        "ja'",
-        "ja'",
-        ",",
-        ",",
-        "ọ̀rẹ́",
-        "ọ̀rẹ́",
-        ".",
-        ".",
-    ]
+    assert " ".join(rows[::2]) == "qaH qah ka:n ja' , ọ̀rẹ́ ."
+    assert " ".join(rows[1::2]) == "qaH qa ka: ja' , ọ̀rẹ́ ."
 
 
 def test_train_tells_what_it_read_and_what_does_not_fit(write, tmp_path):

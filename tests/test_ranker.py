@@ -51,12 +51,8 @@ def test_rules_rebuild_the_lemma(pairs):
 
 
 def test_best_within():
-    assert best_within(np.array([1, 0, 1, 0, 1]), np.array([-5.0, 2, 9, 3, 0]), 2).tolist() == [
-        3,
-        1,
-        2,
-        4,
-    ]
+    groups, scores = np.array([1, 0, 1, 0, 1]), np.array([-5.0, 2, 9, 3, 0])
+    assert best_within(groups, scores, 2).tolist() == [3, 1, 2, 4]
 
 
 def test_a_lesson_leaves_out_endings_that_came_after_the_network():

@@ -63,7 +63,5 @@ def test_a_cancelled_training_resumes_with_more_memory(data, tmp_path):
     assert process.wait(600) == 0
     (log,) = tmp_path.glob("results/small/logs/train_network/qaa/*.log")
     assert "Resuming after epoch" in log.read_text()
-    assert (memory, {job[3] for job in jobs("--states=all") if job[1] == comment}) == (
-        "2000M",
-        {"2000M", "4000M"},
-    )
+    assert memory == "3000M"
+    assert {job[3] for job in jobs("--states=all") if job[1] == comment} == {"3000M", "6000M"}

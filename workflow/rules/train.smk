@@ -36,7 +36,7 @@ rule train_network:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=growing(2000),
+        mem_mb=growing(3000),
         runtime=growing(180),
     params:
         call=study.call("train_network"),

@@ -36,6 +36,10 @@ class Example(NamedTuple):
     def part_of_speech(self) -> str:
         return self.tags.partition("|")[0]
 
+    @property
+    def is_overlong(self) -> bool:
+        return max(len(self.form), len(self.lemma)) > MAX_WORD_LENGTH
+
     def unlabelled(self) -> "Example":
         return Example(self.sentence, self.position)
 

@@ -12,6 +12,7 @@ _REPLACEMENTS = {
     "ru": {"\u0301": ""},
     "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
 }
+_COMPOUND_MARK = re.compile(r"(?<=\w)[#_=+|](?=\w)")
 _DOTLESS_I = {"az", "tr"}
 _TWO_LETTER_CODES = {
     "aze": "az",
@@ -33,6 +34,11 @@ def base_language(code: str) -> str:
     """`tr`, `TR`, `tr-TR`, `tr_imst` and UniMorph's `tur` all get the rules of `tr`."""
     base = re.split("[-_]", code.lower())[0]
     return _TWO_LETTER_CODES.get(base, base)
+
+
+def without_compound_marks(lemma: str) -> str:
+    """`kirja#kauppa` and `kirjakauppa` are one lemma in two notations."""
+    return _COMPOUND_MARK.sub("", lemma)
 
 
 @dataclass(frozen=True)

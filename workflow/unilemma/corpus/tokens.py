@@ -106,9 +106,8 @@ def _protected(tokenizer: Tokenizer, quoted: bool) -> regex.Pattern[str]:
         rf"(?<!\w){any_of(tokenizer.initial)}(?=\p{{L}})",
         rf"(?<=[\p{{L}}\p{{M}}]){final}",
     ]
-    if (
-        apostrophes and not quoted
-    ):  # in k'iche', the first apostrophe shows that the last is a letter
+    if apostrophes and not quoted:
+        # In k'iche', the first apostrophe shows that the last is a letter.
         patterns.append(rf"(?<=\p{{L}}[{apostrophes}][\p{{L}}\p{{M}}]{{1,30}})[{apostrophes}]")
     return regex.compile("|".join(patterns), regex.I)
 

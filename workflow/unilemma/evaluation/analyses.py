@@ -1,23 +1,18 @@
 """The figures that the paper gives in its text."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from unilemma.corpus.spelling import without_compound_marks
 from unilemma.example import Example
 from unilemma.systems.base import count_lemmas
 
-_COMPOUND_MARK = re.compile(r"(?<=\w)[#_=+|](?=\w)")
-
 
 def lemma_conflicts(treebank: Iterable[Example], tables: Mapping[str, str]) -> dict[str, int]:
-    """Footnote 7: types that are unambiguous in both sources, but with different lemmas.
-
-    `kirja#kauppa` and `kirjakauppa` are one lemma in two notations, so they do not conflict.
-    """
-    counts = count_lemmas((word.form, _COMPOUND_MARK.sub("", word.lemma)) for word in treebank)
+    """Footnote 7: types that are unambiguous in both sources, but with different lemmas."""
+    counts = count_lemmas((word.form, without_compound_marks(word.lemma)) for word in treebank)
     shared = [form for form, lemmas in counts.items() if len(lemmas) == 1 and form in tables]
-    conflicts = sum(_COMPOUND_MARK.sub("", tables[form]) not in counts[form] for form in shared)
+    conflicts = sum(without_compound_marks(tables[form]) not in counts[form] for form in shared)
     return {"types": len(counts), "shared": len(shared), "conflicts": conflicts}
 
 

@@ -1,6 +1,5 @@
 """The jobs that fill a source's folder: downloading, unpacking and generating."""
 
-import re
 import shutil
 import tarfile
 import zipfile
@@ -15,8 +14,6 @@ from unilemma.errors import InputError
 from unilemma.files import file_hash, open_bytes, replacing, write_json
 from unilemma.study.sources import MANIFEST, Source, files_of
 
-_VERSION_IN_ADDRESS = re.compile(r"\b[0-9a-f]{40}\b|(?<=[/-])[rv]\d+\.\d+")
-
 
 def download(output: Path, source: str, settings: Mapping[str, Any]) -> None:
     parsed = Source.parse(source)
@@ -27,8 +24,7 @@ def download(output: Path, source: str, settings: Mapping[str, Any]) -> None:
             client, settings["wikimedia"], language, date or "latest"
         )
     else:
-        named = _VERSION_IN_ADDRESS.search(parsed.address)
-        version, remotes = named[0] if named else "", [Remote(parsed.address, parsed.checksum)]
+        version, remotes = parsed.version, [Remote(parsed.address, parsed.checksum)]
     # Snakemake deletes the output of a killed job, so unfinished files wait beside it.
     waiting = output.with_name(f".partial-{output.name}")
     for remote in remotes:
@@ -52,8 +48,7 @@ def unpack(output: Path, archive: list[str], source: str) -> None:
             (draft / name).open("wb") as file,
         ):
             shutil.copyfileobj(content, file)
-        named = _VERSION_IN_ADDRESS.search(parsed.address)
-        _describe(draft, named[0] if named else "", {name: source})
+        _describe(draft, parsed.version, {name: source})
 
 
 def generate(output: Path, source: str) -> None:

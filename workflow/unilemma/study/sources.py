@@ -10,6 +10,7 @@ from unilemma.files import StrPath, file_hash, read_json, write_json
 
 MANIFEST = "source.json"
 CHECKSUMS = "sha256", "sha1", "md5"
+_VERSION = re.compile(r"\b[0-9a-f]{40}\b|(?<=[/-])[rv]\d+\.\d+")
 _OPTIONS = re.compile(rf"#(?=(?:member|{'|'.join(CHECKSUMS)})=)")
 
 
@@ -29,6 +30,11 @@ class Source(NamedTuple):
         scheme = self.address.partition(":")[0]
         kinds = {"http": "url", "https": "url", "wikipedia": "wikipedia", "synthetic": "synthetic"}
         return kinds.get(scheme, "file")
+
+    @property
+    def version(self) -> str:
+        """The commit or release that the address names, if any."""
+        return match[0] if (match := _VERSION.search(self.address)) else ""
 
     @property
     def checksum(self) -> tuple[str, str] | None:

@@ -33,9 +33,7 @@ def write_part(folder: Path, part: str, seed: int) -> Path:
     elif part == "text":
         name, text = "pages-articles.xml.bz2", dump(language, PAGES, rng)
     else:
-        raise InputError(
-            f"The synthetic language has train, dev, test, tables and text, not {part!r}."
-        )
+        raise InputError(f"The synthetic language has {', '.join(PARTS)}, not {part!r}.")
     content = "".join(text).encode()
     (folder / name).write_bytes(bz2.compress(content) if name.endswith(".bz2") else content)
     return folder / name

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from unilemma.running_text import RunningText
 
 Key = TypeVar("Key", bound=Hashable)
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class System(ABC):
     def can_spell(self, form: str) -> bool:
         """Whether the system is able to write every character of the form."""
         return True
+
+
+def chunks(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def count_lemmas(pairs: Iterable[tuple[Key, str]]) -> dict[Key, Counter[str]]:

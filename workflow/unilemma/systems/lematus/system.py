@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from unilemma.errors import InputError
-from unilemma.example import MAX_WORD_LENGTH, Example
-from unilemma.systems.base import Training
+from unilemma.example import Example
+from unilemma.systems.base import Training, chunks
 from unilemma.systems.lematus import network
 from unilemma.systems.lematus.attention import Memory, exponentiate
 from unilemma.systems.lematus.batches import (
@@ -103,12 +103,11 @@ class Lematus(Transducer[LematusSettings, network.Network]):
 
     def _validation_batches(self, examples: Sequence[Example]) -> list[tuple[Batch, Tensor]]:
         """Each distinct pair once, with its share of the tokens."""
-        words = [e for e in examples if max(len(e.form), len(e.lemma)) <= MAX_WORD_LENGTH]
+        words = [e for e in examples if not e.is_overlong]
         counts = Counter(map(self.pair, words))
         pairs = sorted(counts, key=lambda pair: (len(pair[1]), len(pair[0])))
-        batches, size = [], VALIDATION_BATCH * self.batch_growth
-        for start in range(0, len(pairs), size):
-            chosen = pairs[start : start + size]
+        batches = []
+        for chosen in chunks(pairs, VALIDATION_BATCH * self.batch_growth):
             sources, targets = zip(*chosen)
             batch = on_device(inference_batch(sources, targets, len(self.alphabet)), self.device)
             shares = torch.tensor([counts[pair] / len(words) for pair in chosen])

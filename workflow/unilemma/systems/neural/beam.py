@@ -45,7 +45,7 @@ def beam_search(
         count, beam = totals.shape
         following = decoder.log_probabilities().view(count, beam, -1)
         options = (totals[:, :, None] + following).flatten(1)
-        needed = min(width, _rounded_up(int(places.max()), BEAM_MULTIPLE))
+        needed = min(width, rounded_up(int(places.max()), BEAM_MULTIPLE))
         totals, chosen = options.topk(min(needed, options.shape[1]))
         totals[torch.arange(totals.shape[1], device=device) >= places[:, None]] = -math.inf
         symbols = chosen % following.shape[2]
@@ -69,7 +69,7 @@ def beam_search(
         if not unsettled.any():
             break
         totals[~unsettled] = -math.inf
-        left, needed = None, _rounded_up(int(unsettled.sum()), WORD_MULTIPLE)
+        left, needed = None, rounded_up(int(unsettled.sum()), WORD_MULTIPLE)
         if needed < count:
             left = unsettled.int().argsort(descending=True, stable=True)[:needed]
             words, places, best, max_steps = words[left], places[left], best[left], max_steps[left]
@@ -79,5 +79,5 @@ def beam_search(
     return [sorted(hypotheses, key=lambda h: -h.score) for hypotheses in finished]
 
 
-def _rounded_up(count: int, multiple: int) -> int:
+def rounded_up(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple

@@ -61,7 +61,8 @@ def mixed_precision(weights: torch.Tensor, state_size: int) -> torch.autocast:
 
 
 def runs_triton(tensor: torch.Tensor) -> bool:
-    return _compiling.get() and _is_recent_gpu(tensor)
+    """The kernels need 99 KB of shared memory, which AMD's cards do not have."""
+    return _compiling.get() and _is_recent_gpu(tensor) and not torch.version.hip
 
 
 def _is_recent_gpu(tensor: torch.Tensor) -> bool:

@@ -14,8 +14,8 @@ from torch import nn
 
 from unilemma.example import MAX_WORD_LENGTH, Example
 from unilemma.files import read_json, write_json
-from unilemma.systems.base import Guess, System
-from unilemma.systems.neural.beam import Hypothesis
+from unilemma.systems.base import Guess, System, chunks
+from unilemma.systems.neural.beam import Hypothesis, rounded_up
 from unilemma.systems.neural.hardware import best_device, tuned
 from unilemma.systems.settings import NeuralSettings
 
@@ -88,10 +88,8 @@ class Transducer(System, Generic[Settings, Network]):
         # Forms of a like length finish together.
         distinct = sorted(lengths, key=lambda source: (lengths[source], len(source)))
         guesses: dict[Symbols, list[Guess]] = {}
-        size = self.words_per_search * self.batch_growth
         with tuned(compile_kernels=sum(map(len, distinct)) >= self.compile_from_symbols):
-            for start in range(0, len(distinct), size):
-                batch = distinct[start : start + size]
+            for batch in chunks(distinct, self.words_per_search * self.batch_growth):
                 guesses.update(zip(batch, map(self._spell, self.search(batch, width))))
         return [guesses.get(s) or [Guess(token.form, 0.0)] for s, token in zip(sources, tokens)]
 
@@ -134,7 +132,7 @@ def shuffled_batches(
 
 def padded(sequences: Sequence[Sequence[int]], fill: int, multiple: int = 1) -> np.ndarray:
     """[steps, sequences], with the steps rounded up to a multiple."""
-    steps = -(-max(map(len, sequences)) // multiple) * multiple
+    steps = rounded_up(max(map(len, sequences)), multiple)
     array = np.full((len(sequences), steps), fill, dtype=np.int64)
     for row, sequence in zip(array, sequences):
         row[: len(sequence)] = sequence

@@ -11,9 +11,10 @@ from unilemma.systems.ranker.cutter import Clues, Cutter
 from unilemma.systems.ranker.edits import CUTS, Edits
 from unilemma.systems.ranker.evidence import Evidence, backwards
 from unilemma.systems.ranker.hashing import Counts, Words, best_within, paired, ranks_within
-from unilemma.systems.ranker.suffixes import edit_keys
+from unilemma.systems.ranker.suffixes import distinct_edits, edit_keys
 from unilemma.systems.ranker.vocabulary import Vocabulary
 
+CHUNK = 2048  # forms at a time, which bounds memory
 CANDIDATES = 10
 PROPOSALS = 20
 FLOOR = 1e-5
@@ -144,7 +145,7 @@ class Proposer:
         keys = [
             edit_keys(p.rows, p.rules)[(p.values > LIKELY_PREFIX) & (p.rules > 0)] for p in found
         ]
-        rows, rules = np.divmod(np.unique(np.concatenate(keys)), 1 << 32)
+        rows, rules = distinct_edits(keys)
         roomy = beginnings.lengths[rows] > rules % CUTS + 1
         rows, rules = np.append(everyone, rows[roomy]), np.append(0 * everyone, rules[roomy])
         odds = np.max([p.at(rows, rules) for p in found], axis=0)
@@ -168,7 +169,7 @@ class Proposer:
         for scores in by_network.values():
             places, endings = np.nonzero(scores > np.log(LIKELY))
             keys.append(edit_keys(owners[places], endings * CUTS + places - starts[owners[places]]))
-        rows, rules = np.divmod(np.unique(np.concatenate(keys)), 1 << 32)
+        rows, rules = distinct_edits(keys)
 
         odds = {name: found.at(rows, rules) for name, found in by_suffix.items()}
         endings, lengths = np.divmod(rules, CUTS)

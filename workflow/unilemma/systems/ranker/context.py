@@ -49,12 +49,10 @@ class Neighbours:
         cls, vocabulary: Vocabulary, tokens: np.ndarray, words: list[str], rng: np.random.Generator
     ) -> Self:
         endings = Counts.of(vocabulary.hashed.suffixes[:, 2], vocabulary.counts[:-1].clip(max=100))
-        common = np.argsort(-endings.values[:-1], kind="stable")[: KINDS - FUNCTION_WORDS - 3]
+        common = endings.most_common(KINDS - FUNCTION_WORDS - 3)
         whole = np.unique(Words(["", *vocabulary.words[:FUNCTION_WORDS]]).hashes)
         shape = len(vocabulary.words) + 1, OCCURRENCES, len(OFFSETS)
-        neighbours = cls(
-            Index(whole), Index(endings.index.keys[common]), np.full(shape, KINDS - 1, np.int16)
-        )
+        neighbours = cls(Index(whole), Index(common), np.full(shape, KINDS - 1, np.int16))
         spelled = Words(words, 2)
         kinds = np.pad(neighbours.kinds(spelled)[tokens], 2)  # kind 0 is the sentence's edge
         places = rng.permutation(len(tokens)).astype(np.int32)
@@ -106,10 +104,7 @@ class Context:
         shape = CLASSES + 1, len(OFFSETS), KINDS
         indexes, lifts = [], np.zeros((len(classes), *shape), dtype=np.float16)
         for keys, lift in zip(classes, lifts):
-            sizes = Counts.of(keys, weights)
-            indexes.append(
-                Index(sizes.index.keys[np.argsort(-sizes.values[:-1], kind="stable")[:CLASSES]])
-            )
+            indexes.append(Index(Counts.of(keys, weights).most_common(CLASSES)))
             cells = (indexes[-1].find(keys) % shape[0])[:, None, None] * shape[1] * KINDS + seen
             counts = np.bincount(
                 cells.ravel(), weights.repeat(OCCURRENCES * len(OFFSETS)), lift.size

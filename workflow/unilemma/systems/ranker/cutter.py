@@ -61,8 +61,8 @@ class Clues:
     @classmethod
     def learn(cls, words: Words, vocabulary: Vocabulary) -> Self:
         counts = Counts.of(_clues(words, vocabulary)[0].ravel())
-        common = np.argsort(-counts.values[:-1], kind="stable")[:MAX_CLUES]
-        return cls(Index(counts.index.keys[common[counts.values[common] > 1]]))
+        common = counts.most_common(MAX_CLUES)
+        return cls(Index(common[counts[common] > 1]))
 
     def cuts(self, words: Words, vocabulary: Vocabulary) -> Cuts:
         keys, rows, cuts = _clues(words, vocabulary)

@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from unilemma.systems.base import chunks
+
 WIDTH = 40  # a longer word is known by this many of its last characters
 DEPTH = 12
 _BASE = 0x9E3779B97F4A7C15
@@ -49,8 +51,7 @@ class Words:
 
 
 def hashes(strings: Sequence[str]) -> np.ndarray:
-    starts = range(0, max(1, len(strings)), 100_000)
-    return np.concatenate([Words(strings[i : i + 100_000]).hashes for i in starts])
+    return np.concatenate([Words(part).hashes for part in chunks(strings, 100_000) or [()]])
 
 
 def paired(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
@@ -93,6 +94,9 @@ class Counts:
 
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
         return self.values[self.index.find(keys)]
+
+    def most_common(self, count: int) -> np.ndarray:
+        return self.index.keys[np.argsort(-self.values[:-1], kind="stable")[:count]]
 
 
 def ranks_within(groups: np.ndarray) -> np.ndarray:

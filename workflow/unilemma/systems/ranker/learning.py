@@ -4,7 +4,6 @@ A labelled word's features must look like an unknown word's. So they come from m
 seen neither it nor its paradigm, and the text's words are labelled by those same models.
 """
 
-import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from unilemma.example import MAX_WORD_LENGTH
-from unilemma.systems.ranker.candidates import Candidates, Proposer
+from unilemma.systems.base import chunks
+from unilemma.systems.ranker.candidates import CHUNK, Candidates, Proposer
 from unilemma.systems.ranker.context import Context, Neighbours, classes_of
 from unilemma.systems.ranker.cutter import Clues, Cutter, Lesson
 from unilemma.systems.ranker.edits import Edits, Pair
@@ -22,9 +22,7 @@ from unilemma.systems.ranker.hashing import Words, hashes
 from unilemma.systems.ranker.scorer import Scorer
 from unilemma.systems.ranker.vocabulary import Vocabulary
 
-log = logging.getLogger(__name__)
 FOLDS = 5
-CHUNK = 2048
 MAX_SCORED_FORMS = 8000  # enough labelled forms to train the scorer on
 LESSON_WORDS = 40_000
 UNATTESTED_WEIGHT = 0.1
@@ -36,6 +34,11 @@ LABEL_EPOCHS, LABEL_RATE, MAX_LABEL_STEPS = 7, 0.004, 500
 def fold_of(form: str) -> int:
     """Forms of one lemma mostly begin alike, and so fall in one fold."""
     return zlib.crc32(form[:3].encode()) % FOLDS
+
+
+def draw(weights: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Up to `count` distinct positions, each as likely as its weight."""
+    return np.argsort(rng.exponential(size=len(weights)) / weights)[:count]
 
 
 class Rows(NamedTuple):
@@ -80,10 +83,9 @@ class Learner:
         forms = np.array(list(labels), dtype=object)
         self.scored = self.rng.permutation(forms)[:MAX_SCORED_FORMS].tolist()
         self.evidence = [self._label_evidence(self.folds != fold) for fold in range(FOLDS + 1)]
-        tables = [tables[i] for i in self._draw(typicality, LESSON_WORDS)]
-        sample = [form for form, _ in self.pairs * 3 + tables] + vocabulary.words[
-            :: 1 + len(vocabulary.words) // 10_000
-        ]
+        tables = [tables[i] for i in draw(typicality, LESSON_WORDS, self.rng)]
+        sample = [form for form, _ in self.pairs * 3 + tables]
+        sample += vocabulary.words[:: 1 + len(vocabulary.words) // 10_000]
         self.clues = Clues.learn(Words(sample), vocabulary)
         self.lesson = self._lesson(self.pairs)
         self.general = Cutter.untrained(self.clues, vocabulary.endings, self.rng)
@@ -99,9 +101,6 @@ class Learner:
     def _label_evidence(self, chosen: np.ndarray) -> Evidence:
         pairs = [self.pairs[i] for i in np.flatnonzero(chosen)]
         return Evidence.learn(pairs, self.edits, self.weights[chosen])
-
-    def _draw(self, weights: np.ndarray, count: int) -> np.ndarray:
-        return np.argsort(self.rng.exponential(size=len(weights)) / weights)[:count]
 
     def _lesson(self, pairs: Sequence[Pair]) -> Lesson:
         analyses = self.edits.analyse(pairs)
@@ -136,9 +135,7 @@ class Learner:
         folds = list(map(fold_of, forms))
         for fold in range(FOLDS):
             own = [form for form, its_fold in zip(forms, folds) if its_fold == fold]
-            yield from map(
-                self.proposer(fold), (own[i : i + CHUNK] for i in range(0, len(own), CHUNK))
-            )
+            yield from map(self.proposer(fold), chunks(own, CHUNK))
 
     def rows(self, context: Context | None, final: bool) -> Rows:
         forms: list[str] = []
@@ -170,12 +167,10 @@ class Learner:
         scorers = self.rows(None, final=False).fold_scorers(self.seed)
         pairs: list[Pair] = []
         weights, classes = [], []
-        for candidates in self._propose(
-            [w for w in self.vocabulary.words[:count] if len(w) <= MAX_WORD_LENGTH]
-        ):
-            found = scorers[fold_of(candidates.forms.strings[0])](
-                candidates.features, candidates.owners
-            )
+        frequent = [word for word in self.vocabulary.words[:count] if len(word) <= MAX_WORD_LENGTH]
+        for candidates in self._propose(frequent):
+            scorer = scorers[fold_of(candidates.forms.strings[0])]
+            found = scorer(candidates.features, candidates.owners)
             kept = np.flatnonzero(found > 0.1)
             forms, lemmas = candidates.forms.strings, candidates.lemmas.strings
             pairs += [
@@ -186,7 +181,7 @@ class Learner:
             classes.append(classes_of(candidates)[:, kept])
         odds = np.concatenate(weights)
         self.sources["text"] = Evidence.learn(pairs, self.edits, odds, least=1.01)
-        confident = [pairs[i] for i in self._draw(odds**4, LESSON_WORDS) if odds[i] > 0.5]
+        confident = [pairs[i] for i in draw(odds**4, LESSON_WORDS, self.rng) if odds[i] > 0.5]
         self._teach(self._lesson(confident))
         if neighbours is None:
             return None

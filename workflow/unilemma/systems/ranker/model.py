@@ -9,11 +9,11 @@ import numpy as np
 from scipy.special import softmax
 
 from unilemma.example import MAX_WORD_LENGTH, Example
-from unilemma.systems.ranker.candidates import Proposer
+from unilemma.systems.base import chunks
+from unilemma.systems.ranker.candidates import CHUNK, Proposer
 from unilemma.systems.ranker.compounds import Compounds
 from unilemma.systems.ranker.context import Context, LabelledContexts, classes_of
 from unilemma.systems.ranker.hashing import best_within, ranks_within
-from unilemma.systems.ranker.learning import CHUNK
 from unilemma.systems.ranker.scorer import Scorer
 
 SHORTLIST = 4
@@ -62,14 +62,9 @@ class Model:
             return list(lemmas)
         known = self._marked
         new = [lemma for lemma in dict.fromkeys(lemmas) if lemma not in known]
-        for start in range(0, len(new), CHUNK):
-            chunk = new[start : start + CHUNK]
-            known.update(
-                zip(
-                    chunk,
-                    self.compounds.mark(chunk, self.proposer.vocabulary, self.proposer.sources),
-                )
-            )
+        for chunk in chunks(new, CHUNK):
+            divided = self.compounds.mark(chunk, self.proposer.vocabulary, self.proposer.sources)
+            known.update(zip(chunk, divided))
         marked = [known[lemma] for lemma in lemmas]
         if len(known) > REMEMBERED_FORMS:
             del self._marked
@@ -148,7 +143,7 @@ class _Memory:
         if len(self.numbers) > REMEMBERED_FORMS:
             self.numbers, self.shortlists = {}, _empty(0)
         if new := [form for form in dict.fromkeys(forms) if form not in self.numbers]:
-            parts = [compute(new[start : start + CHUNK]) for start in range(0, len(new), CHUNK)]
+            parts = map(compute, chunks(new, CHUNK))
             self.shortlists = Shortlists(*map(np.concatenate, zip(self.shortlists, *parts)))
             self.numbers.update(zip(new, range(len(self.numbers), len(self.numbers) + len(new))))
         return np.fromiter(map(self.numbers.__getitem__, forms), np.int64, len(forms))

@@ -6,6 +6,7 @@ import numpy as np
 
 from unilemma.systems.ranker.edits import Pair
 from unilemma.systems.ranker.hashing import hashes
+from unilemma.systems.ranker.learning import draw
 from unilemma.systems.ranker.vocabulary import Vocabulary
 
 FUNCTION_WORDS = 100
@@ -22,8 +23,7 @@ def labels_from_tables(
     Otherwise every label would be in the tables, and nothing would be learned about other words.
     """
     frequency = vocabulary.counts[vocabulary.find(hashes([form for form, _ in tables]))]
-    order = np.argsort(rng.exponential(size=len(tables)) / (np.sqrt(frequency) + 0.01))
-    chosen = [tables[i] for i in order[:count]]
+    chosen = [tables[i] for i in draw(np.sqrt(frequency) + 0.01, count, rng)]
     lemmas = list(dict.fromkeys(lemma for _, lemma in chosen))
     hidden = set(lemmas[: min(len(lemmas), len({lemma for _, lemma in tables}) // 2) * 3 // 4])
     listed = {form for form, _ in tables}

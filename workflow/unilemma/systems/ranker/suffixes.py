@@ -1,5 +1,6 @@
 """P(rule | the word's last letters), interpolated from long suffixes down to short ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -79,3 +80,8 @@ class RuleProbabilities:
 
 def edit_keys(rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
     return (rows << 32) + rules
+
+
+def distinct_edits(keys: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and rules of some `edit_keys`, sorted and without repeats."""
+    return np.divmod(np.unique(np.concatenate(keys)), 1 << 32)

@@ -10,7 +10,7 @@ import numpy as np
 
 from unilemma.errors import InputError
 from unilemma.evaluation.accuracy import score
-from unilemma.example import MAX_WORD_LENGTH, Example
+from unilemma.example import Example
 from unilemma.running_text import RunningText
 from unilemma.systems.base import Guess, System, Training, count_lemmas
 from unilemma.systems.neural.hardware import tuned
@@ -76,7 +76,7 @@ class Ranker(System):
 
 def _learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str, Any]]:
     rng = np.random.default_rng(training.seed)
-    written = [e for e in training.labelled if max(len(e.form), len(e.lemma)) <= MAX_WORD_LENGTH]
+    written = [e for e in training.labelled if not e.is_overlong]
     marks = conventions.compound_marks(list({(e.form, e.lemma): None for e in written}))
     labelled = [
         e._replace(lemma=conventions.without_marks(e.lemma, e.form, marks)) for e in written

@@ -70,8 +70,8 @@ class Vocabulary:
         productive = Counts.of(
             suffixes, (Counts.of(stems)[stems] > 1) & (words.lengths[rows] - cuts > 3)
         )
-        ranked = productive.index.keys[np.argsort(-productive.values[:-1], kind="stable")]
-        known = pd.unique(np.concatenate([Words(self.endings).hashes, ranked[:CONTINUATIONS]]))
+        ranked = productive.most_common(CONTINUATIONS)
+        known = pd.unique(np.concatenate([Words(self.endings).hashes, ranked]))
         columns = Index(known[:CONTINUATIONS]).find(suffixes)
         index, numbers = numbered(stems[columns >= 0])
         strengths = 1 + np.log(self.counts[rows[columns >= 0]]) / 4
