@@ -75,7 +75,16 @@ def commands(inputs):
     )
 
     heading("Command", "Seconds", "Peak memory, MB")
+
+    def once(label, *arguments, **options):
+        run = measure(UNILEMMA, *arguments, **options)
+        row(label, f"{run.seconds:.2f}", run.megabytes)
+
+    # No one language has enough text here, and repeating one would keep the vocabulary small.
+    texts = [part for code in inputs.languages for part in ("--text", inputs.files(code)["text"])]
+    sources = "--labelled", labels[1], "--tables", inputs.files("fi")["tables"], *texts
+    options = "--workers", 1, "--output", model
+    once("train ranker, with all languages' text", "train", *language, *sources, *options)
     with tempfile.TemporaryDirectory() as folder:
-        for command in ("--help", "study paper --dry-run --cores 1"):
-            run = measure(UNILEMMA, *command.split(), cwd=folder)
-            row(f"unilemma {command}", f"{run.seconds:.2f}", run.megabytes)
+        for command in ("--help", "study paper --dry-run --cores 1", "study demo --cores 2"):
+            once(f"unilemma {command}", *command.split(), cwd=folder, cores=2)

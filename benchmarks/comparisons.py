@@ -1,11 +1,10 @@
-"""unilemma against its peers, on one core each."""
+"""Lematus and the text pipeline against their peers, on one core each."""
 
 import json
 import shutil
 import statistics
 import sys
 
-from inputs import first_words
 from measuring import HERE, UNILEMMA, WORK, heading, measure, peer, row
 from unilemma.sampling.conditions import Labels
 from unilemma.sampling.keys import word_key
@@ -105,48 +104,3 @@ def text(inputs):
         dump, size = inputs.repeated_dump(round(megabytes / small))
         run = ours(dump, dense, cores)
         row(size, str(cores), run.seconds, size / run.seconds, run.megabytes)
-
-
-def lemmatizers(inputs, language="sv", count=1_000_000):
-    """The text is another than the ranker was trained on: the two halves of the language's."""
-    files = inputs.files(language)
-    lines = (
-        measure(UNILEMMA, "sentences", "--language", language, files["text"])
-        .output.read_text()
-        .splitlines(True)
-    )
-    (WORK / "known.txt").write_text("".join(lines[::2]))
-    (WORK / "new.txt").write_text("".join(lines[1::2]))
-    tokens = first_words(WORK / "new.txt", count, "tokens.txt")
-    sentences = {}
-    for word in inputs.words(language, "train")[:10_000]:
-        sentences.setdefault(word.sentence, {})[word.position] = f"{word.form}\t{word.lemma}"
-    labelled = WORK / "labelled.conllu"
-    labelled.write_text(
-        "".join(
-            "".join(
-                f"{i}\t{pair}\tX\t_\t_\t{i - 1}\tdep\t_\t_\n"
-                for i, pair in enumerate(words.values(), 1)
-            )
-            + "\n"
-            for words in sentences.values()
-        )
-    )
-    options = (
-        "--labelled",
-        labelled,
-        "--tables",
-        files["tables"],
-        "--text",
-        WORK / "known.txt",
-        "--tokenized",
-    )
-    measure(UNILEMMA, "train", "--language", language, *options, "--output", WORK / "ranker")
-    heading(f"{count:,} tokens", "Seconds", "Tokens/s", "Peak memory, MB", "Ratio")
-    ours = measure(UNILEMMA, "lemmatize", WORK / "ranker", tokens)
-    row("unilemma's ranker", ours.seconds, count / ours.seconds, ours.megabytes, "")
-    for name in ("spaCy", "Stanza"):
-        script, folder = f"with_{name.lower()}.py", WORK / name
-        peer(script, "train", labelled, folder)
-        run = peer(script, "run", tokens, folder)
-        row(name, run.seconds, count / run.seconds, run.megabytes, run.seconds / ours.seconds)

@@ -2,30 +2,23 @@
 
 import argparse
 
-import comparisons
 from commands import commands
+from comparisons import lematus, text
+from differences import differences, sources
 from gpu import gpu
 from inputs import Inputs
+from lemmatizers import accuracy, lemmatizers
 from measuring import WORK
 from suggestions import suggestions
 
-PARTS = {
-    part.__name__: part
-    for part in (
-        comparisons.lematus,
-        gpu,
-        comparisons.text,
-        comparisons.lemmatizers,
-        commands,
-        suggestions,
-    )
-}
+SPEED = lematus, gpu, text, lemmatizers, commands
+PARTS = {part.__name__: part for part in (*SPEED, accuracy, suggestions, differences, sources)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", help="a folder of real data (default: the demo's language)")
-parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+parser.add_argument("--only", nargs="+", choices=PARTS, help="(default: those that measure speed)")
 arguments = parser.parse_args()
 WORK.mkdir(exist_ok=True)
 inputs = Inputs(arguments.data)
-for name in arguments.only:
-    PARTS[name](inputs)
+for part in map(PARTS.get, arguments.only) if arguments.only else SPEED:
+    part(inputs)

@@ -1,5 +1,6 @@
-"""spaCy's trainable lemmatizer: with_spacy.py train CONLLU FOLDER, or run TOKENS FOLDER."""
+"""spaCy's trainable lemmatizer, keeping its best epoch. `lemmatizers.py` has the arguments."""
 
+import random
 import sys
 from pathlib import Path
 
@@ -7,19 +8,37 @@ import spacy
 from spacy.tokens import Doc
 from spacy.training import Example
 
-mode, path, folder = sys.argv[1:]
-if mode == "train":
-    nlp, examples = spacy.blank("xx"), []
-    nlp.add_pipe("trainable_lemmatizer")
+
+def examples_of(path, vocabulary):
     for sentence in Path(path).read_text().strip().split("\n\n"):
         _, words, lemmas, *_ = map(list, zip(*(line.split("\t") for line in sentence.split("\n"))))
-        examples.append(Example(Doc(nlp.vocab, words), Doc(nlp.vocab, words, lemmas=lemmas)))
-    optimizer = nlp.initialize(lambda: examples)
-    for batch in spacy.util.minibatch(examples, 64):
-        nlp.update(batch, sgd=optimizer)
-    nlp.to_disk(folder)
-else:
+        known = ["" if lemma == "_" else lemma for lemma in lemmas]
+        yield Example(Doc(vocabulary, words), Doc(vocabulary, words, lemmas=known))
+
+
+def train(path, validation, epochs):
+    spacy.util.fix_random_seed(1)
+    nlp = spacy.blank("xx")
+    # The defaults drop every rule seen under 3 times and try one rule, which suits large treebanks.
+    nlp.add_pipe("trainable_lemmatizer", config={"min_tree_freq": 1, "top_k": 5})
+    examples, held_out = (list(examples_of(part, nlp.vocab)) for part in (path, validation))
+    optimizer, best = nlp.initialize(lambda: examples), -1
+    for _ in range(int(epochs)):
+        random.shuffle(examples)
+        for batch in spacy.util.minibatch(examples, 64):
+            nlp.update(batch, sgd=optimizer, drop=0.1)
+        if (accuracy := nlp.evaluate(held_out)["lemma_acc"]) > best:
+            best = accuracy
+            nlp.to_disk(folder)
+
+
+def run(path):
     nlp = spacy.load(folder)
     with Path(path).open() as lines:
-        for doc in nlp.pipe((Doc(nlp.vocab, line.split()) for line in lines), batch_size=256):
-            print("".join(f"{token.text}\t{token.lemma_}\n" for token in doc))
+        docs = (Doc(nlp.vocab, line.rstrip("\n").split(" ")) for line in lines)
+        for doc in nlp.pipe(docs, batch_size=256):
+            print("\n".join(f"{token.text}\t{token.lemma_}" for token in doc))
+
+
+mode, folder, *arguments = sys.argv[1:]
+{"train": train, "run": run}[mode](*arguments)

@@ -1,4 +1,4 @@
-"""Stanza's lemmatizer without tags: with_stanza.py train CONLLU FOLDER, or run TOKENS FOLDER."""
+"""Stanza's lemmatizer without tags, keeping its best epoch. `lemmatizers.py` has the arguments."""
 
 import itertools
 import json
@@ -9,21 +9,28 @@ import stanza
 import torch
 from stanza.models import lemmatizer
 
-torch.set_num_threads(1)
-mode, path, folder = sys.argv[1:]
-if mode == "train":
+
+def train(path, validation, epochs):
     Path(folder).mkdir(exist_ok=True)
     Path(folder, "resources.json").write_text(
         json.dumps({"xx": {"lang_name": "xx", "packages": {}}})
     )
-    Path(folder, "dev.conllu").write_text(
-        "\n\n".join(Path(path).read_text().split("\n\n")[:50]) + "\n\n"
-    )
-    files = "--train_file", path, "--eval_file", f"{folder}/dev.conllu", "--save_dir", folder
+    files = "--train_file", path, "--eval_file", validation, "--save_dir", folder
     lemmatizer.main(
-        [*files, "--save_name", "lemma.pt", "--shorthand", "xx_x", "--no_pos", "--num_epoch", "2"]
+        [
+            *files,
+            "--save_name",
+            "lemma.pt",
+            "--shorthand",
+            "xx_x",
+            "--no_pos",
+            "--num_epoch",
+            epochs,
+        ]
     )
-else:
+
+
+def run(path):
     pipeline = stanza.Pipeline(
         "xx",
         dir=folder,
@@ -34,9 +41,12 @@ else:
         use_gpu=False,
     )
     with Path(path).open() as lines:
-        while batch := list(itertools.islice(lines, 2000)):
-            words = [
-                [{"id": i, "text": t} for i, t in enumerate(line.split(), 1)] for line in batch
-            ]
+        while batch := [line.rstrip("\n").split(" ") for line in itertools.islice(lines, 2000)]:
+            words = [[{"id": i, "text": t} for i, t in enumerate(forms, 1)] for forms in batch]
             for word in pipeline(stanza.Document(words)).iter_words():
                 print(word.text, word.lemma, sep="\t")
+
+
+torch.set_num_threads(1)
+mode, folder, *arguments = sys.argv[1:]
+{"train": train, "run": run}[mode](*arguments)
