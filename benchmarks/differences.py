@@ -2,7 +2,6 @@
 
 import dataclasses
 import random
-import statistics
 from pathlib import Path
 
 from measuring import heading, row
@@ -16,6 +15,7 @@ from unilemma.systems.lematus.batches import COPYING
 
 STUDY = Path("results/reference/work")
 RUN = "lematus20.types1k+um10k.1.*"
+MOST_HELPED = "cs", "et", "lv", "ru", "tr"  # by context, in the paper's Table 8
 CONVENTIONS = {
     "et": without_compound_marks,
     "fi": without_compound_marks,
@@ -52,14 +52,11 @@ def sources(inputs):
     Table examples get the first symbol that marks auto-encoding ones, but keep their lemmas.
     """
     heading("Dev type accuracy", "Lematus 0-ch with marked table examples")
-    scores = []
-    for language in inputs.languages:
+    for language in MOST_HELPED if inputs.data else inputs.languages:
         training, dev = inputs.augmented(language), inputs.words(language, "dev")
         marked = [example._replace(tags=COPYING) for example in training.augmented]
         system = SYSTEMS["lematus0"].train(dataclasses.replace(training, augmented=marked))
-        scores.append(_accuracy(dev, system.predict([word.unlabelled() for word in dev])))
-        row(language, scores[-1])
-    row("Mean", statistics.fmean(scores))
+        row(language, _accuracy(dev, system.predict([word.unlabelled() for word in dev])))
 
 
 def _accuracy(gold, lemmas):
