@@ -23,12 +23,16 @@ def gpu(inputs):
         return
     prepare_lematus(inputs, 20, 0)
     heading(torch.cuda.get_device_name(), "Examples/s", "Times JoeyNMT")
-    theirs, _ = speed_of(peer("with_joeynmt.py", WORK / "task.json", 4, gpu=True))
+    theirs, helped = (
+        speed_of(peer("with_joeynmt.py", WORK / "task.json", 4, *options, gpu=True))[0]
+        for options in ((), ("sorted",))
+    )
 
     def show(label, speed):
         row(label, speed, speed / theirs)
 
     show("JoeyNMT", theirs)
+    show("JoeyNMT given sorted batches", helped)
     for label, arguments in {
         "Step by step": (3, "unfused", "uncaptured"),
         "Graphs": (10, "unfused"),
