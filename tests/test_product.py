@@ -10,6 +10,7 @@ import pytest
 import unilemma
 from support import cli, conllu, run_capped
 from unilemma.corpus.sheets import read_sheet
+from unilemma.product.lemmatizer import Lexicon
 from unilemma.systems import SYSTEMS
 
 LATVIAN = conllu(
@@ -141,6 +142,11 @@ def test_details_and_overrides(model, write):
     ]
     assert all(0 < float(row[2]) <= 1 for row in rows)
     assert unilemma.load(model, {"Ir": "x"}).lemmatize([["Ir", "ir"]]) == [["x", "būt"]]
+
+
+@pytest.mark.parametrize("lemma", ["kirja#kauppa", "राजा#पुत्र"])
+def test_a_tables_lemma_is_known_with_compound_marks(lemma):
+    assert Lexicon(tables=f"form\t{lemma.replace('#', '')}").source("form", lemma) == "table"
 
 
 @pytest.mark.parametrize("command", ["lemmatize", "evaluate"])

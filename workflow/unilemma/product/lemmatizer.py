@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from unilemma.corpus.spelling import Spelling, without_compound_marks
+from unilemma.corpus.spelling import Spelling
 from unilemma.corpus.tokens import ADDRESS, Tokenizer
 from unilemma.errors import InputError
 from unilemma.example import Example, tokens_of
@@ -43,7 +43,8 @@ class Lexicon:
     def source(self, form: str, lemma: str) -> str:
         if lemma in self.labelled.get(form, ()):
             return "labelled"
-        spellings = lemma, without_compound_marks(lemma)
+        # Unlike `without_compound_marks`, this also drops a mark that follows a vowel sign.
+        spellings = lemma, re.sub("[#_=+|]", "", lemma)
         return "table" if any(f"{form}\t{s}" in self._table_lines for s in spellings) else "guessed"
 
 
