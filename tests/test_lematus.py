@@ -8,7 +8,7 @@ from torch.nn import functional
 from unilemma.example import Example
 from unilemma.systems.lematus import batches
 from unilemma.systems.lematus.system import Lematus
-from unilemma.systems.neural.graphs import ReplayedUpdate, on_device
+from unilemma.systems.neural.graphs import ReplayedUpdate, cuda_capture, on_device
 from unilemma.systems.neural.hardware import tuned
 from unilemma.systems.neural.optimizer import Adadelta
 from unilemma.systems.settings import LematusSettings
@@ -160,16 +160,16 @@ def test_adadelta_is_pytorchs():
     torch.testing.assert_close(ours.weight, theirs.weight)
 
 
-def weights_after_updates(capture):
+def weights_after_updates(device, capture):
     settings = LematusSettings(embedding_size=8, state_size=8, dropout=0)
     system = on_cpu(settings)
-    network = system.network.train()
+    network = system.network.to(device).train()
     optimizer, task = Adadelta(network, settings), system.task(EXAMPLES, EXAMPLES)
 
     def update(batch):
-        optimizer.descend(task.loss(batch))
+        optimizer.descend(task.loss(on_device(batch, device)))
 
-    step = ReplayedUpdate(update, system.device, capture) if capture else update
+    step = ReplayedUpdate(update, device, capture) if capture else update
     rng = np.random.default_rng(0)
     for _ in range(8):
         forms = ["".join(rng.choice(list("abcd"), rng.integers(1, 7))) for _ in range(2)]
@@ -183,7 +183,8 @@ def test_replayed_updates_equal_direct_ones():
         work()
         return work
 
-    assert weights_after_updates(capture).equal(weights_after_updates(None))
+    cpu = torch.device("cpu")
+    assert weights_after_updates(cpu, capture).equal(weights_after_updates(cpu, None))
 
 
 def test_an_update_never_reads_a_value_back():
@@ -193,3 +194,10 @@ def test_an_update_never_reads_a_value_back():
     optimizer = Adadelta(system.network.to(meta).train(), SETTINGS)
     optimizer.descend(task.loss(on_device(next(task.batches(np.random.default_rng(0))), meta)))
     assert optimizer.weights.is_meta
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_cuda_graphs_equal_eager_updates():
+    cuda = torch.device("cuda")
+    graphed, eager = weights_after_updates(cuda, cuda_capture()), weights_after_updates(cuda, None)
+    torch.testing.assert_close(graphed, eager, atol=1e-4, rtol=0)
