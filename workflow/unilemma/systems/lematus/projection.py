@@ -15,8 +15,12 @@ def project(inputs: Tensor, masks: Tensor, weights: Tensor, bias: Tensor) -> Ten
     """Inputs [G or 1, T, B, I] -> [3, G, T, B, H]. A sequence keeps its mask over time."""
     if inputs.is_cpu:
         return _Projection.apply(inputs, masks, weights, bias)
-    masked = inputs * masks[:, :, None]
-    return (masked.flatten(2, 3) @ weights + bias[:, :, None]).unflatten(2, masked.shape[2:4])
+    return (_all_masked(inputs, masks) @ weights + bias[:, :, None]).unflatten(2, inputs.shape[1:3])
+
+
+def _all_masked(inputs: Tensor, masks: Tensor) -> Tensor:
+    """[3, G, T x B, I]"""
+    return (inputs * masks[:, :, None]).flatten(2, 3)
 
 
 def _masked(inputs: Tensor, masks: Tensor) -> Iterator[tuple[int, int, Tensor]]:
@@ -33,7 +37,7 @@ def _masked(inputs: Tensor, masks: Tensor) -> Iterator[tuple[int, int, Tensor]]:
 def weight_gradient(inputs: Tensor, masks: Tensor, gradient: Tensor) -> Tensor:
     """[G, T, B, I], [3, G, B, I] and [3, G, T, B, H] -> [3, G, I, H]."""
     if not inputs.is_cpu:
-        return (inputs * masks[:, :, None]).flatten(2, 3).mT @ gradient.flatten(2, 3)
+        return _all_masked(inputs, masks).mT @ gradient.flatten(2, 3)
     result = gradient.new_empty(*masks.shape[:2], inputs.shape[-1], gradient.shape[-1])
     for gate, group, masked in _masked(inputs, masks):
         torch.mm(masked.T, gradient[gate, group].flatten(0, 1), out=result[gate, group])
