@@ -24,6 +24,9 @@ runs:
   # Tables 4 and 9: medium resources
   - systems: [lematus20]
     conditions: [tokens10k, tokens10k+um10k]
+  # Not in the paper: whether contexts help by telling which source an example is from
+  - systems: [lematus20_filtered, lematus0_marked]
+    conditions: [types1k+um10k]
   # Not in the paper: the ranker and its ablations
   - systems: [ranker]
     conditions: [types1k+all, types1k+text, types1k+tables, types1k+um10k, types1k, all, tokens10k+all]

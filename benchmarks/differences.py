@@ -1,6 +1,5 @@
 """Why augmented Lematus differs from the paper's."""
 
-import dataclasses
 import random
 from pathlib import Path
 
@@ -10,12 +9,9 @@ from unilemma.evaluation.accuracy import score
 from unilemma.example import Example
 from unilemma.files import read_json
 from unilemma.model_folder import read_model
-from unilemma.systems import SYSTEMS
-from unilemma.systems.lematus.batches import COPYING
 
 STUDY = Path("results/reference/work")
 RUN = "lematus20.types1k+um10k.1.*"
-MOST_HELPED = "cs", "et", "lv", "ru", "tr"  # by context, in the paper's Table 8
 CONVENTIONS = {
     "et": without_compound_marks,
     "fi": without_compound_marks,
@@ -44,19 +40,6 @@ def differences(inputs):
         others = random.Random(1).sample(dev, len(dev))
         moved = [Example.of(w.form, "", other.left, other.right) for w, other in zip(dev, others)]
         row(language, *(_accuracy(dev, system.predict(tokens)) for tokens in (dev, moved)))
-
-
-def sources(inputs):
-    """What it is worth to know an example's source, which contexts might give away.
-
-    Table examples get the first symbol that marks auto-encoding ones, but keep their lemmas.
-    """
-    heading("Dev type accuracy", "Lematus 0-ch with marked table examples")
-    for language in MOST_HELPED if inputs.data else inputs.languages:
-        training, dev = inputs.augmented(language), inputs.words(language, "dev")
-        marked = [example._replace(tags=COPYING) for example in training.augmented]
-        system = SYSTEMS["lematus0"].train(dataclasses.replace(training, augmented=marked))
-        row(language, _accuracy(dev, system.predict([word.unlabelled() for word in dev])))
 
 
 def _accuracy(gold, lemmas):

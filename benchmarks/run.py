@@ -4,7 +4,7 @@ import argparse
 
 from commands import commands
 from comparisons import lematus, text
-from differences import differences, sources
+from differences import differences
 from gpu import gpu
 from inputs import Inputs
 from lemmatizers import accuracy, lemmatizers
@@ -12,7 +12,7 @@ from measuring import WORK
 from suggestions import suggestions
 
 SPEED = lematus, gpu, text, lemmatizers, commands
-PARTS = {part.__name__: part for part in (*SPEED, accuracy, suggestions, differences, sources)}
+PARTS = {part.__name__: part for part in (*SPEED, accuracy, suggestions, differences)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", help="a folder of real data (default: the demo's language)")

@@ -6,6 +6,7 @@ import torch
 from torch.nn import functional
 
 from unilemma.example import Example
+from unilemma.systems import find_system
 from unilemma.systems.lematus import batches
 from unilemma.systems.lematus.system import Lematus
 from unilemma.systems.neural.graphs import ReplayedUpdate, cuda_capture, on_device
@@ -201,3 +202,24 @@ def test_cuda_graphs_equal_eager_updates():
     cuda = torch.device("cuda")
     graphed, eager = weights_after_updates(cuda, cuda_capture()), weights_after_updates(cuda, None)
     torch.testing.assert_close(graphed, eager, atol=1e-4, rtol=0)
+
+
+def symbols_of(name, token):
+    system = Lematus("abc1,.- ", find_system(name).settings)
+    source = system.source(token)
+    return source[0], system.alphabet.decode(source)
+
+
+def test_only_table_examples_keep_punctuation_and_numbers_in_a_filtered_context():
+    token = Example.of("1-b", left=["a", ",", "c1"], right=["a-b", "c", "."])
+    assert symbols_of("lematus20_filtered", token)[1] == "a1-bc"
+    from_tables = token._replace(tags=batches.FROM_TABLES)
+    assert symbols_of("lematus20_filtered", from_tables) == symbols_of("lematus20", token)
+    assert symbols_of("lematus20", from_tables) == (batches.OPEN, "a , c11-ba-b c .")
+
+
+def test_the_marked_system_sees_an_examples_source_and_no_context():
+    token = Example.of("b", left=["a"], right=["c"])
+    assert symbols_of("lematus0_marked", token) == (batches.OPEN, "b")
+    from_tables = token._replace(tags=batches.FROM_TABLES)
+    assert symbols_of("lematus0_marked", from_tables) == (batches.CLOSE, "b")

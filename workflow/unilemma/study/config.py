@@ -15,7 +15,7 @@ from unilemma.sampling.conditions import parse_condition
 from unilemma.systems import SYSTEMS, Entry, find_system
 
 Config = Mapping[str, Any]
-_SET_BY_NAME = {"context_width", "autoencode", "context"}
+_SET_BY_NAME = {"context_width", "autoencode", "filter_contexts", "mark_source", "context"}
 _MAY_BE_ZERO = {"dropout", "max_updates"}
 
 

@@ -108,8 +108,8 @@ def score(
         predicted = _predictions(folder, gold, lambda: read_model(folder)[0])
         scores = accuracy.score(gold, predicted, forms)
         record["scores"] += [{"split": split, **item._asdict()} for item in scores]
+        record[f"{split}_errors"] = pack_errors([w.lemma != p for w, p in zip(gold, predicted)])
         if split == "dev":
-            record["dev_errors"] = pack_errors([w.lemma != p for w, p in zip(gold, predicted)])
             errors = {w.form: (w, p) for w, p in zip(gold, predicted) if w.lemma != p}
             sample = [errors[form] for form in sorted(errors, key=fingerprint)[:ERROR_SAMPLE]]
             rows = [(w.left[-8:], w.form, w.right[:8], w.lemma, lemma) for w, lemma in sample]

@@ -43,6 +43,8 @@ SYSTEMS: Mapping[str, Entry] = {
     "hmam": Entry("hmam.system:Hmam", settings.HmamSettings(), version=1, neural=True),
     "lematus0": _LEMATUS.with_settings(context_width=0),
     "lematus20": _LEMATUS,
+    "lematus0_marked": _LEMATUS.with_settings(context_width=0, mark_source=True),
+    "lematus20_filtered": _LEMATUS.with_settings(filter_contexts=True),
     "ranker": _RANKER,
     "ranker_nocontext": _RANKER.with_settings(context=False),
 }

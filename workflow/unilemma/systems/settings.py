@@ -41,6 +41,8 @@ class LematusSettings(NeuralSettings):
     embedding_scale: float = 0.01  # the standard deviation of the first embeddings
     context_width: int = 20
     autoencode: bool = False  # augmented forms are taught to map to themselves
+    filter_contexts: bool = False  # only table examples keep punctuation and numbers around them
+    mark_source: bool = False  # the first symbol tells table examples from labelled ones
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Lematus's symbols, and batches of them."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,20 @@ from unilemma.systems.neural.transducer import IGNORED, Alphabet, Symbols, padde
 # <w>, </w>, <lc> and <rc> follow END and UNKNOWN. The paper's <s> is the space character.
 OPEN, CLOSE, LEFT, RIGHT = range(2, 6)
 CONTROLS = 6
-COPYING = "<copy>"  # the tag of an auto-encoding example
+FROM_TABLES = "<table>"  # the tag of an augmented example
+_FILTERED = re.compile(r"[\d+.,/-]")
+
+
+def with_filtered_context(token: Example) -> Example:
+    """Drop punctuation and numbers around a token, as Bergmanis & Goldwater's 2018 code does.
+
+    That code also consults the neighbours' gold tags and lemmas, which no system is shown here.
+    """
+
+    def kept(words: Sequence[str]) -> list[str]:
+        return [w for w in words if any(map(str.isalpha, w)) and not _FILTERED.search(w)]
+
+    return Example.of(token.form, token.lemma, kept(token.left), kept(token.right))
 
 
 def context_of(token: Example, width: int) -> tuple[str, str]:
@@ -25,10 +39,9 @@ def context_of(token: Example, width: int) -> tuple[str, str]:
     return left[max(0, len(left) - width) :], right[:width]
 
 
-def source_symbols(token: Example, width: int, alphabet: Alphabet) -> Symbols:
+def source_symbols(token: Example, width: int, alphabet: Alphabet, marked: bool = False) -> Symbols:
     left, right = map(alphabet.encode, context_of(token, width))
-    # Unmarked, auto-encoding would teach that inflected forms are their own lemmas.
-    first = CLOSE if token.tags == COPYING else OPEN
+    first = CLOSE if marked else OPEN
     return first, *left, LEFT, *alphabet.encode(token.form), RIGHT, *right, CLOSE, END
 
 

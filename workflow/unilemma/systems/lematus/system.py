@@ -17,7 +17,7 @@ from unilemma.systems.lematus import network
 from unilemma.systems.lematus.attention import Memory, exponentiate
 from unilemma.systems.lematus.batches import (
     CONTROLS,
-    COPYING,
+    FROM_TABLES,
     LEFT,
     RIGHT,
     Batch,
@@ -26,6 +26,7 @@ from unilemma.systems.lematus.batches import (
     source_symbols,
     target_symbols,
     training_batch,
+    with_filtered_context,
 )
 from unilemma.systems.lematus.conditional import ConditionalGru
 from unilemma.systems.neural.beam import Hypothesis, beam_search
@@ -56,12 +57,11 @@ class Lematus(Transducer[LematusSettings, network.Network]):
 
     @classmethod
     def train(cls, training: Training, settings: LematusSettings) -> Self:
-        examples = training.examples
-        if settings.autoencode:
-            examples = [
-                *training.labelled,
-                *(e._replace(lemma=e.form, tags=COPYING) for e in training.augmented),
-            ]
+        augmented = [
+            e._replace(lemma=e.form if settings.autoencode else e.lemma, tags=FROM_TABLES)
+            for e in training.augmented
+        ]
+        examples = [*training.labelled, *augmented]
         width = settings.context_width
         characters = "".join(e.form + e.lemma + "".join(context_of(e, width)) for e in examples)
         system = cls(characters, settings, training.seed)
@@ -74,7 +74,12 @@ class Lematus(Transducer[LematusSettings, network.Network]):
         return network.Network(len(self.alphabet), self.settings)
 
     def source(self, token: Example) -> Symbols:
-        return source_symbols(token, self.settings.context_width, self.alphabet)
+        settings, from_tables = self.settings, token.tags == FROM_TABLES
+        if settings.filter_contexts and not from_tables:
+            token = with_filtered_context(token)
+        # Unmarked, auto-encoding would teach that inflected forms are their own lemmas.
+        marked = from_tables and (settings.mark_source or settings.autoencode)
+        return source_symbols(token, settings.context_width, self.alphabet, marked)
 
     def pair(self, example: Example) -> tuple[Symbols, Symbols]:
         return self.source(example), target_symbols(example.lemma, self.alphabet)
