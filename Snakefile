@@ -6,7 +6,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 sys.path.insert(0, str(Path(workflow.basedir, "workflow")))  # a clone needs no installing
 
-from unilemma.report.contents import TARGETS
+from unilemma.study.report.contents import TARGETS
 from unilemma.study.workflow import Study, growing
 
 

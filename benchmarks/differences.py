@@ -4,11 +4,11 @@ import random
 from pathlib import Path
 
 from measuring import heading, row
-from unilemma.corpus.spelling import without_compound_marks
-from unilemma.evaluation.accuracy import score
-from unilemma.example import Example
-from unilemma.files import read_json
-from unilemma.model_folder import read_model
+from unilemma.core.accuracy import score
+from unilemma.core.example import Example
+from unilemma.core.files import read_json
+from unilemma.systems.model_folder import read_model
+from unilemma.text.spelling import without_compound_marks
 
 STUDY = Path("results/reference/work")
 RUN = "lematus20.types1k+um10k.1.*"

@@ -5,16 +5,16 @@ import itertools
 from pathlib import Path
 
 from measuring import WORK
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tables import read_tables
-from unilemma.corpus.text import TextReader
-from unilemma.corpus.treebanks import read_targets
-from unilemma.files import read_lines
+from unilemma.core.files import read_lines
+from unilemma.formats.documents import TextReader
+from unilemma.formats.tables import read_tables
+from unilemma.formats.treebanks import read_targets
 from unilemma.sampling.augmentation import augment
 from unilemma.sampling.conditions import parse_condition
 from unilemma.sampling.labels import sample_labels
 from unilemma.synthetic.formats import write_part
 from unilemma.systems.base import Training
+from unilemma.text.spelling import Spelling
 
 ROLES = {"train": "conllu", "dev": "conllu", "test": "conllu", "tables": "tsv", "text": "txt"}
 LANGUAGES = "bg", "cs", "et", "fi", "lv", "pl", "ro", "ru", "sv", "tr"

@@ -9,8 +9,8 @@ import statistics
 
 from inputs import first_words
 from measuring import UNILEMMA, WORK, heading, measure, peer, row
-from unilemma.corpus.spelling import Spelling
-from unilemma.evaluation.accuracy import score
+from unilemma.core.accuracy import score
+from unilemma.text.spelling import Spelling
 
 EPOCHS = {"UDPipe": 20, "spaCy": 10, "Stanza": 15}
 SPACY_WINDOW = 4  # how many words its network sees on each side

@@ -8,15 +8,15 @@ fifth of that split is kept apart for scoring.
 import itertools
 
 from measuring import heading, row
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tables import read_tables
-from unilemma.evaluation.accuracy import score
-from unilemma.product.suggesting import choose_places
-from unilemma.running_text import RunningText
+from unilemma.core.accuracy import score
+from unilemma.core.running_text import RunningText
+from unilemma.formats.tables import read_tables
+from unilemma.lemmatizer.suggesting import choose_places
 from unilemma.sampling.conditions import Labels
 from unilemma.sampling.labels import sample_labels
 from unilemma.systems import SYSTEMS
 from unilemma.systems.base import Training
+from unilemma.text.spelling import Spelling
 
 TYPES = 500
 

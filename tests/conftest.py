@@ -4,9 +4,9 @@ import pytest
 from hypothesis import settings
 
 from support import Server
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.treebanks import read_targets
+from unilemma.formats.treebanks import read_targets
 from unilemma.synthetic.formats import write_part
+from unilemma.text.spelling import Spelling
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

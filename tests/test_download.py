@@ -6,10 +6,10 @@ import tarfile
 
 import pytest
 
-from unilemma.corpus import wikimedia
-from unilemma.corpus.download import Client, Remote
-from unilemma.errors import InputError
-from unilemma.study.fetching import download, unpack
+from unilemma.core.errors import InputError
+from unilemma.download import wikimedia
+from unilemma.download.client import Client, Remote
+from unilemma.study.jobs.fetching import download, unpack
 
 CONTENT = random.Random(0).randbytes(400_000)
 CHECKSUM = "sha256", hashlib.sha256(CONTENT).hexdigest()

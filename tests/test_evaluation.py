@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unilemma.evaluation import analyses, claims
-from unilemma.evaluation.accuracy import Score, score
-from unilemma.evaluation.scores import Difference, Measure
-from unilemma.evaluation.significance import p_value
-from unilemma.evaluation.subsets import ambiguous_forms, entropy, find_subsets
-from unilemma.example import Example
+from unilemma.core.accuracy import Score, score
+from unilemma.core.example import Example
+from unilemma.sampling.conflicts import lemma_conflicts
+from unilemma.study.analysis import analyses, claims
+from unilemma.study.analysis.scores import Difference, Measure
+from unilemma.study.analysis.significance import p_value
+from unilemma.study.analysis.subsets import ambiguous_forms, entropy, find_subsets
 from unilemma.study.records import pack_errors, unpack_errors
 
 
@@ -85,7 +86,7 @@ def test_verdicts(absent, p, reverse, languages, verdict):
 def test_compound_marks_are_no_conflict():
     treebank = labelled("kirjakaupassa/kirja#kauppa aldı/al a/x a/y z/z")
     tables = {"kirjakaupassa": "kirjakauppa", "aldı": "almak", "a": "q"}
-    assert analyses.lemma_conflicts(treebank, tables) == {"types": 4, "shared": 2, "conflicts": 1}
+    assert lemma_conflicts(treebank, tables) == {"types": 4, "shared": 2, "conflicts": 1}
 
 
 def test_slot_coverage_and_unique_errors():

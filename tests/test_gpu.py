@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 from unilemma.systems import find_system
 from unilemma.systems.base import Training
 from unilemma.systems.lematus import batches, loops

@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 from unilemma.systems import find_system
 from unilemma.systems.lematus import batches
 from unilemma.systems.lematus.system import Lematus

@@ -10,7 +10,7 @@ import yaml
 
 from support import ROOT, small_study
 from unilemma import systems
-from unilemma.errors import InputError
+from unilemma.core.errors import InputError
 from unilemma.study.config import checked_config
 from unilemma.study.installed import snakemake_command
 from unilemma.study.plan import Plan

@@ -9,8 +9,8 @@ import pytest
 
 import unilemma
 from support import cli, conllu, run_capped
-from unilemma.corpus.sheets import read_sheet
-from unilemma.product.lemmatizer import Lexicon
+from unilemma.formats.sheets import read_sheet
+from unilemma.lemmatizer.lemmatizer import Lexicon
 from unilemma.systems import SYSTEMS
 
 LATVIAN = conllu(

@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from test_algorithms import WORD
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tables import read_tables
-from unilemma.corpus.text import TextReader
-from unilemma.evaluation.accuracy import score
-from unilemma.example import Example
-from unilemma.running_text import RunningText
+from unilemma.core.accuracy import score
+from unilemma.core.example import Example
+from unilemma.core.running_text import RunningText
+from unilemma.formats.documents import TextReader
+from unilemma.formats.tables import read_tables
 from unilemma.sampling.conditions import Labels
 from unilemma.sampling.documents import read_running_text
 from unilemma.sampling.labels import sample_labels
@@ -23,6 +22,7 @@ from unilemma.systems.ranker.cutter import Clues
 from unilemma.systems.ranker.edits import Edits
 from unilemma.systems.ranker.hashing import Words, best_within, hashes
 from unilemma.systems.ranker.vocabulary import Vocabulary
+from unilemma.text.spelling import Spelling
 
 RANKER = SYSTEMS["ranker"].with_settings(self_labelled_words=3000)
 STEMS = ["".join(letters) for letters in itertools.product("bdklmst", "aeiou", "lnrp", "aiu")]

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import conllu
-from unilemma.corpus import conllu as conllu_format
-from unilemma.corpus.sheets import format_rows, read_sheet, write_sheet
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tables import read_tables
-from unilemma.corpus.treebanks import read_targets
-from unilemma.errors import InputError
-from unilemma.product.labels import read_labelled, read_overrides
+from unilemma.core.errors import InputError
+from unilemma.formats import conllu as conllu_format
+from unilemma.formats.labels import read_labelled, read_overrides
+from unilemma.formats.sheets import format_rows, read_sheet, write_sheet
+from unilemma.formats.tables import read_tables
+from unilemma.formats.treebanks import read_targets
+from unilemma.text.spelling import Spelling
 
 LATVIAN = Spelling("lv")
 PAIRS = [("ceļi", "ceļš"), ("null", "null"), ("NA", "NA"), ("rīgā", "rīga"), ("true", "nan")]

@@ -5,12 +5,12 @@ import subprocess
 import lxml.html
 import pytest
 
-from unilemma.evaluation.scores import Measure
-from unilemma.report import contents
-from unilemma.report.published import GROUPS, figures, published
-from unilemma.report.table import Figure, Table
+from unilemma.study.analysis.scores import Measure
+from unilemma.study.jobs.reporting import write_report
 from unilemma.study.records import write_record
-from unilemma.study.reporting import write_report
+from unilemma.study.report import contents
+from unilemma.study.report.published import GROUPS, figures, published
+from unilemma.study.report.table import Figure, Table
 
 HOSTILE = '=<script>alert(1)</script> | \\input{x} & 100% _#^~"'
 LANGUAGES = ["bg", "cs", "et", "fi", "lv"]

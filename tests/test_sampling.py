@@ -4,18 +4,18 @@ import pytest
 from scipy.stats import chisquare
 
 from support import cli
-from unilemma.corpus import text
-from unilemma.corpus.sentences import most_sentences
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tables import read_tables
-from unilemma.corpus.text import TextReader
-from unilemma.errors import InputError
-from unilemma.example import tokens_of
+from unilemma.core.errors import InputError
+from unilemma.core.example import tokens_of
+from unilemma.formats import documents as text
+from unilemma.formats.documents import TextReader
+from unilemma.formats.tables import read_tables
 from unilemma.sampling.augmentation import augment
 from unilemma.sampling.conditions import Augmentation, Condition, Labels, parse_condition
 from unilemma.sampling.documents import read_running_text
 from unilemma.sampling.keys import position_keys, word_key
 from unilemma.sampling.labels import sample_labels
+from unilemma.text.sentences import most_sentences
+from unilemma.text.spelling import Spelling
 
 SPELLING = Spelling("qaa")
 REQUESTS = [Augmentation(50), Augmentation(400), Augmentation(100, 3)]

@@ -9,20 +9,20 @@ import pytest
 import torch
 
 from support import TINY_HMAM, TINY_LEMATUS
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tables import read_tables
-from unilemma.corpus.text import TextReader
-from unilemma.errors import InputError
-from unilemma.evaluation.accuracy import score
-from unilemma.example import Example
-from unilemma.files import fingerprint
-from unilemma.model_folder import read_model, write_model
+from unilemma.core.accuracy import score
+from unilemma.core.errors import InputError
+from unilemma.core.example import Example
+from unilemma.core.files import fingerprint
+from unilemma.formats.documents import TextReader
+from unilemma.formats.tables import read_tables
 from unilemma.sampling.conditions import Labels
 from unilemma.sampling.documents import read_running_text
 from unilemma.sampling.labels import sample_labels
 from unilemma.systems import SYSTEMS, find_system
 from unilemma.systems.base import Training
+from unilemma.systems.model_folder import read_model, write_model
 from unilemma.systems.neural import training as loop
+from unilemma.text.spelling import Spelling
 
 SETTINGS = {
     "lematus": {**TINY_LEMATUS, "dropout": 0, "max_updates": 500},

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
 from support import cli, dump, page, run_capped
-from unilemma import files
-from unilemma.corpus import text, wikitext
-from unilemma.corpus.sentences import most_sentences, split_sentences
-from unilemma.corpus.spelling import Spelling
-from unilemma.corpus.tokens import Tokenizer
+from unilemma.core import files
+from unilemma.formats import documents as text
+from unilemma.formats import wikitext
+from unilemma.text.sentences import most_sentences, split_sentences
+from unilemma.text.spelling import Spelling
+from unilemma.text.tokens import Tokenizer
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import time
 import pytest
 
 from support import TINY_HMAM, TINY_LEMATUS, Server, cli, run_study, small_study, study_command
-from unilemma.files import file_hash
+from unilemma.core.files import file_hash
 
 NEURAL = {
     "runs": [

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from unilemma.errors import InputError
+from unilemma.core.errors import InputError
 
 if TYPE_CHECKING:
-    from unilemma.product.lemmatizer import Lemmatizer
+    from unilemma.lemmatizer.lemmatizer import Lemmatizer
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "load", "train"]
@@ -18,7 +18,7 @@ _Paths = _Path | Sequence[_Path]
 
 def load(model: _Path, overrides: _Path | Mapping[str, str] | None = None) -> "Lemmatizer":
     """Open a model folder. `overrides` gives forms their lemmas, as a sheet or a dictionary."""
-    from unilemma.product.lemmatizer import Lemmatizer
+    from unilemma.lemmatizer.lemmatizer import Lemmatizer
 
     return Lemmatizer.load(model, overrides)
 
@@ -36,8 +36,8 @@ def train(
     **reading: Any,
 ) -> "Lemmatizer":
     """As `unilemma train`. `reading` takes keep_case, tokenized, encoding, seed and workers."""
-    from unilemma.product import training
-    from unilemma.product.resources import Sources
+    from unilemma.lemmatizer import training
+    from unilemma.lemmatizer.resources import Sources
 
     def listed(paths: _Paths) -> Sequence[_Path]:
         return [paths] if isinstance(paths, str | PathLike) else paths

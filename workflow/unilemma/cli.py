@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 import unilemma
-from unilemma.errors import InputError, describe
+from unilemma.core.errors import InputError, describe
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 Paths = Sequence[str]
@@ -151,9 +151,9 @@ def lemmatize(
     """
     import dataclasses
 
-    from unilemma.corpus.sheets import write_sheet
-    from unilemma.product import streaming
-    from unilemma.product.labels import sniff_conllu
+    from unilemma.formats.labels import sniff_conllu
+    from unilemma.formats.sheets import write_sheet
+    from unilemma.lemmatizer import streaming
 
     _protect([overrides], output)
     lemmatizer = unilemma.load(model, overrides)
@@ -188,7 +188,7 @@ def evaluate(
     model: str, gold: Paths, output: str | None, overrides: str | None, encoding: str
 ) -> None:
     """Print a model's type and token accuracy on labelled words."""
-    from unilemma.product import evaluating
+    from unilemma.lemmatizer import evaluating
 
     _protect([*gold, overrides], output)
     scores = evaluating.evaluate(unilemma.load(model, overrides), gold, encoding)
@@ -210,8 +210,8 @@ def evaluate(
 @reading
 def suggest(types: int, output: str | None, **sources: Any) -> None:
     """Write a sheet of words to label, each with a sentence and a guessed lemma."""
-    from unilemma.product import suggesting
-    from unilemma.product.resources import Sources
+    from unilemma.lemmatizer import suggesting
+    from unilemma.lemmatizer.resources import Sources
 
     if output and Path(output).is_file():  # it may hold days of corrections
         raise InputError.at(output, "it exists already; choose another name")
@@ -230,7 +230,7 @@ def suggest(types: int, output: str | None, **sources: Any) -> None:
 @reading
 def augment(types: int, contexts: int, output: str | None, **options: Any) -> None:
     """Find sentences for unambiguous table forms: rows of form, lemma, left and right."""
-    from unilemma.product.resources import Resources, Sources
+    from unilemma.lemmatizer.resources import Resources, Sources
     from unilemma.sampling.conditions import Augmentation
 
     sources = Sources(**options)
@@ -249,8 +249,8 @@ def sentences(
     language: str, inputs: Paths, output: str | None, encoding: str, workers: int
 ) -> None:
     """Turn dumps or text into one tokenized sentence a line."""
-    from unilemma.corpus.spelling import Spelling
-    from unilemma.corpus.text import TextReader
+    from unilemma.formats.documents import TextReader
+    from unilemma.text.spelling import Spelling
 
     _protect(inputs, output)
     reader = TextReader.learn(Spelling(language), encoding=encoding)
@@ -281,13 +281,13 @@ def _protect(inputs: Iterable[Any], output: str | None) -> None:
 
 
 def _write(chunks: Iterable[str], output: str | None, encoding: str = "utf-8") -> None:
-    from unilemma.files import write_chunks
+    from unilemma.core.files import write_chunks
 
     write_chunks(output or "-", chunks, encoding)
 
 
 def _write_rows(rows: Sequence[Sequence[str]], output: str | None) -> None:
-    from unilemma.corpus.sheets import format_rows, write_sheet
+    from unilemma.formats.sheets import format_rows, write_sheet
 
     if output and _is_sheet(output):
         write_sheet(output, rows)

@@ -11,15 +11,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from unilemma.corpus.sentences import most_sentences
-from unilemma.corpus.text import Block, TextReader
-from unilemma.errors import InputError
-from unilemma.example import Example
-from unilemma.files import StrPath
-from unilemma.parallel import parallel_map
+from unilemma.core.errors import InputError
+from unilemma.core.example import Example
+from unilemma.core.files import StrPath
+from unilemma.core.parallel import parallel_map
+from unilemma.formats.documents import Block, TextReader
 from unilemma.sampling.conditions import Augmentation
 from unilemma.sampling.keys import position_keys
 from unilemma.sampling.pool import Occurrence, Pool
+from unilemma.text.sentences import most_sentences
 
 CONTEXT_TOKENS = 100  # kept on each side, which bounds memory where sentences never end
 Find = tuple[str, Occurrence]  # a form, and where it is

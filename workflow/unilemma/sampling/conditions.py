@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from unilemma.errors import InputError
+from unilemma.core.errors import InputError
 
 _LABELLED = re.compile(r"(tokens|types)([1-9]\d*)(k?)")
 _AUGMENTED = re.compile(r"um([1-9]\d*)(k?)(?:x([1-9]\d*))?")

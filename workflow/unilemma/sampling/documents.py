@@ -3,11 +3,11 @@
 import heapq
 from collections.abc import Sequence
 
-from unilemma.corpus.text import Block, TextReader
-from unilemma.errors import InputError
-from unilemma.files import StrPath
-from unilemma.parallel import parallel_map
-from unilemma.running_text import RunningText
+from unilemma.core.errors import InputError
+from unilemma.core.files import StrPath
+from unilemma.core.parallel import parallel_map
+from unilemma.core.running_text import RunningText
+from unilemma.formats.documents import Block, TextReader
 from unilemma.sampling.keys import position_keys
 
 MAX_TOKENS = 10_000_000

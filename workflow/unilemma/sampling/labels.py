@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 from unilemma.sampling.conditions import Labels
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from unilemma.example import Example
-from unilemma.files import StrPath, read_json, write_json
+from unilemma.core.example import Example
+from unilemma.core.files import StrPath, read_json, write_json
 
 
 def save_examples(path: StrPath, sets: Mapping[str, Sequence[Example]]) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import jsonschema
 import yaml
 
-from unilemma.errors import InputError
+from unilemma.core.errors import InputError
 from unilemma.sampling.conditions import parse_condition
 from unilemma.systems import SYSTEMS, Entry, find_system
 

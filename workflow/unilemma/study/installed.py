@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from unilemma.errors import InputError
+from unilemma.core.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
 ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle/Snakefile").exists() else _PACKAGE.parents[1]

@@ -39,14 +39,14 @@ def load_package() -> None:
 
 
 def main(call: str, threads: str, log_file: str) -> int:
-    from unilemma.errors import InputError, describe
-    from unilemma.study.preparing import Language
+    from unilemma.core.errors import InputError, describe
+    from unilemma.study.jobs.preparing import Language
 
     log = logging.getLogger("unilemma")
     log.setLevel(logging.DEBUG)
     log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
     rule, output, arguments = json.loads(call)
-    function = pkgutil.resolve_name(f"unilemma.study.{JOBS[rule]}")
+    function = pkgutil.resolve_name(f"unilemma.study.jobs.{JOBS[rule]}")
     if "language" in arguments:
         reading = [
             arguments.pop(k) for k in ("language", "encoding", "skip_hyphens") if k in arguments

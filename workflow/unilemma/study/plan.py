@@ -11,12 +11,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from unilemma.errors import InputError
-from unilemma.files import file_hash, fingerprint
+from unilemma.core.errors import InputError
+from unilemma.core.files import file_hash, fingerprint
+from unilemma.download.sources import Hashes, Source
 from unilemma.sampling.conditions import parse_condition
 from unilemma.study.config import Cell, Config, cells_of, configured_system
 from unilemma.study.records import read_record
-from unilemma.study.sources import Hashes, Source
 from unilemma.systems import find_system
 
 # Raised when a stage's results change, as a system's version is.

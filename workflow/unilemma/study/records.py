@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from unilemma.errors import InputError
-from unilemma.files import StrPath, read_json, write_text
+from unilemma.core.errors import InputError
+from unilemma.core.files import StrPath, read_json, write_text
 
 FORMAT = 1
 

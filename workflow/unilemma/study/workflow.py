@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from unilemma import __version__
-from unilemma.errors import InputError
-from unilemma.report.contents import FIGURES, FORMATS, TABLES, cells_shown
+from unilemma.core.errors import InputError
 from unilemma.study.config import Config, checked_config
 from unilemma.study.plan import ROLES, Plan
+from unilemma.study.report.contents import FIGURES, FORMATS, TABLES, cells_shown
 
 
 class Study:

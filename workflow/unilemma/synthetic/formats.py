@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from unilemma.errors import InputError
+from unilemma.core.errors import InputError
 from unilemma.synthetic.language import Language, Word
 
 TREEBANK_SENTENCES = {"train": 1300, "dev": 130, "test": 130}

@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from unilemma.errors import InputError
+from unilemma.core.errors import InputError
 from unilemma.systems import settings
 from unilemma.systems.base import System, Training
+from unilemma.systems.ranker import settings as ranker
 
 
 class Entry(NamedTuple):
@@ -35,7 +36,9 @@ class Entry(NamedTuple):
 
 
 _LEMATUS = Entry("lematus.system:Lematus", settings.LematusSettings(), version=1, neural=True)
-_RANKER = Entry("ranker.system:Ranker", settings.RankerSettings(), version=1, whole_resources=True)
+_RANKER = Entry(
+    "ranker.system:Ranker", ranker.RankerSettings(), version=ranker.VERSION, whole_resources=True
+)
 SYSTEMS: Mapping[str, Entry] = {
     "baseline": Entry("baseline:Baseline", settings.NoSettings(), version=1),
     "lemming": Entry("lemming.system:Lemming", settings.LemmingSettings(), version=1),

@@ -1,19 +1,16 @@
 """What every system is given, and what it provides."""
 
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 
 if TYPE_CHECKING:
-    from unilemma.running_text import RunningText
-
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item")
+    from unilemma.core.running_text import RunningText
 
 
 @dataclass(frozen=True)
@@ -64,17 +61,6 @@ class System(ABC):
     def can_spell(self, form: str) -> bool:
         """Whether the system is able to write every character of the form."""
         return True
-
-
-def chunks(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
-
-
-def count_lemmas(pairs: Iterable[tuple[Key, str]]) -> dict[Key, Counter[str]]:
-    counts: dict[Key, Counter[str]] = defaultdict(Counter)
-    for key, lemma in pairs:
-        counts[key][lemma] += 1
-    return dict(counts)
 
 
 def by_frequency(counts: Mapping[str, int]) -> list[Guess]:

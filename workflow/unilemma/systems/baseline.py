@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from unilemma.example import Example
-from unilemma.files import read_json, write_json
-from unilemma.systems.base import Guess, System, Training, by_frequency, count_lemmas
+from unilemma.core.example import Example
+from unilemma.core.files import read_json, write_json
+from unilemma.core.grouping import count_lemmas
+from unilemma.systems.base import Guess, System, Training, by_frequency
 from unilemma.systems.settings import NoSettings
 
 

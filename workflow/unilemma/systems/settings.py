@@ -56,9 +56,3 @@ class HmamSettings(NeuralSettings):
     beam_width: int = 4
     epsilon: float = 1e-5  # larger than the original's, as a batch makes 10 times fewer updates
     alignment_sweeps: int = 150
-
-
-@dataclass(frozen=True)
-class RankerSettings:
-    context: bool = True
-    self_labelled_words: int = 60_000  # the text's most frequent

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from unilemma.errors import InputError
-from unilemma.example import MAX_WORD_LENGTH, Example
+from unilemma.core.errors import InputError
+from unilemma.core.example import MAX_WORD_LENGTH, Example
 from unilemma.systems.base import Training
 from unilemma.systems.hmam.aligner import align
 from unilemma.systems.hmam.network import BEGIN, CONTROLS, FINISH, STEP, Network, State, oracle

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 from unilemma.systems.neural.beam import END
 from unilemma.systems.neural.transducer import IGNORED, Alphabet, Symbols, padded
 

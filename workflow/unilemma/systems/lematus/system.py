@@ -10,9 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from unilemma.errors import InputError
-from unilemma.example import Example
-from unilemma.systems.base import Training, chunks
+from unilemma.core.errors import InputError
+from unilemma.core.example import Example
+from unilemma.core.grouping import chunks
+from unilemma.systems.base import Training
 from unilemma.systems.lematus import network
 from unilemma.systems.lematus.attention import Memory, exponentiate
 from unilemma.systems.lematus.batches import (

@@ -12,8 +12,8 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
-from unilemma.example import Example
-from unilemma.files import read_json, write_json
+from unilemma.core.example import Example
+from unilemma.core.files import read_json, write_json
 from unilemma.systems.base import Guess, System, Training, by_frequency
 from unilemma.systems.lemming import edit_trees
 from unilemma.systems.lemming.edit_trees import Tree

@@ -9,7 +9,7 @@ from typing import Self
 
 import pycrfsuite
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 
 RARE_BELOW = 10
 MAX_AFFIX = 10

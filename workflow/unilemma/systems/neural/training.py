@@ -16,8 +16,8 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from unilemma.errors import InputError
-from unilemma.files import replacing
+from unilemma.core.errors import InputError
+from unilemma.core.files import replacing
 from unilemma.systems.neural.graphs import ReplayedUpdate, cuda_capture, on_device
 from unilemma.systems.neural.optimizer import Adadelta
 from unilemma.systems.settings import NeuralSettings

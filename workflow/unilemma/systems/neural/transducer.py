@@ -12,9 +12,10 @@ import safetensors.torch
 import torch
 from torch import nn
 
-from unilemma.example import MAX_WORD_LENGTH, Example
-from unilemma.files import read_json, write_json
-from unilemma.systems.base import Guess, System, chunks
+from unilemma.core.example import MAX_WORD_LENGTH, Example
+from unilemma.core.files import read_json, write_json
+from unilemma.core.grouping import chunks
+from unilemma.systems.base import Guess, System
 from unilemma.systems.neural.beam import Hypothesis, rounded_up
 from unilemma.systems.neural.hardware import best_device, tuned
 from unilemma.systems.settings import NeuralSettings

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 from unilemma.systems.ranker.candidates import Candidates
 from unilemma.systems.ranker.edits import CUTS
 from unilemma.systems.ranker.hashing import (

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from unilemma.systems.base import chunks
+from unilemma.core.grouping import chunks
 
 WIDTH = 40  # a longer word is known by this many of its last characters
 DEPTH = 12

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unilemma.example import MAX_WORD_LENGTH
-from unilemma.systems.base import chunks
+from unilemma.core.example import MAX_WORD_LENGTH
+from unilemma.core.grouping import chunks
 from unilemma.systems.ranker.candidates import CHUNK, Candidates, Proposer
 from unilemma.systems.ranker.context import Context, Neighbours, classes_of
 from unilemma.systems.ranker.cutter import Clues, Cutter, Lesson

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from unilemma.example import MAX_WORD_LENGTH, Example
-from unilemma.systems.base import chunks
+from unilemma.core.example import MAX_WORD_LENGTH, Example
+from unilemma.core.grouping import chunks
 from unilemma.systems.ranker.candidates import CHUNK, Proposer
 from unilemma.systems.ranker.compounds import Compounds
 from unilemma.systems.ranker.context import Context, LabelledContexts, classes_of

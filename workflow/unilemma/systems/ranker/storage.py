@@ -9,7 +9,7 @@ import numpy as np
 import safetensors.numpy
 from scipy.sparse import csr_array
 
-from unilemma.files import read_json, write_json
+from unilemma.core.files import read_json, write_json
 
 
 def save_parts(root: Any, folder: Path) -> None:

@@ -8,11 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from unilemma.errors import InputError
-from unilemma.evaluation.accuracy import score
-from unilemma.example import Example
-from unilemma.running_text import RunningText
-from unilemma.systems.base import Guess, System, Training, count_lemmas
+from unilemma.core.accuracy import score
+from unilemma.core.errors import InputError
+from unilemma.core.example import Example
+from unilemma.core.grouping import count_lemmas
+from unilemma.core.running_text import RunningText
+from unilemma.systems.base import Guess, System, Training
 from unilemma.systems.neural.hardware import tuned
 from unilemma.systems.ranker import conventions, stand_ins, tuning
 from unilemma.systems.ranker.candidates import Proposer
@@ -25,10 +26,10 @@ from unilemma.systems.ranker.hashing import Counts, Index
 from unilemma.systems.ranker.learning import Learner
 from unilemma.systems.ranker.model import Model
 from unilemma.systems.ranker.scorer import Scorer, Trees
+from unilemma.systems.ranker.settings import RankerSettings
 from unilemma.systems.ranker.storage import load_parts, save_parts
 from unilemma.systems.ranker.suffixes import SuffixModel
 from unilemma.systems.ranker.vocabulary import Vocabulary
-from unilemma.systems.settings import RankerSettings
 
 log = logging.getLogger(__name__)
 ENOUGH_LABELS = 200

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from unilemma.example import Example
+from unilemma.core.example import Example
 from unilemma.systems.ranker.context import Context
 from unilemma.systems.ranker.learning import Rows
 from unilemma.systems.ranker.scorer import softmax_within, spread, starts_of

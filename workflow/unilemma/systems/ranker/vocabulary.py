@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from unilemma.running_text import BOUNDARY, RunningText
+from unilemma.core.running_text import BOUNDARY, RunningText
 from unilemma.systems.ranker.hashing import Counts, Index, Words, numbered
 
 MAX_WORDS = 400_000

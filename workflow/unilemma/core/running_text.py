@@ -1,0 +1,43 @@
+"""Tokenized text as numbers: what sampling hands to a system that learns from raw text."""
+
+import itertools
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from unilemma.core.files import StrPath
+
+BOUNDARY = 0  # the number of the empty word, which stands before and after each sentence
+
+
+@dataclass(frozen=True)
+class RunningText:
+    words: list[str]  # as written, in their own case
+    tokens: np.ndarray  # indices into `words`
+
+    @classmethod
+    def of(cls, sentences: Iterable[Iterable[str]]) -> Self:
+        numbers: dict[str, int] = defaultdict(itertools.count(1).__next__, {"": BOUNDARY})
+        tokens = array("i", [BOUNDARY])
+        for sentence in sentences:
+            tokens.extend(map(numbers.__getitem__, sentence))
+            tokens.append(BOUNDARY)
+        return cls(list(numbers), np.array(tokens, dtype=np.int32))
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.tokens))
+
+    def save(self, path: Path) -> None:
+        with path.open("wb") as file:
+            words = np.frombuffer("\n".join(self.words).encode(), dtype=np.uint8)
+            np.savez(file, words=words, tokens=self.tokens)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        with np.load(path) as stored:
+            return cls(stored["words"].tobytes().decode().split("\n"), stored["tokens"])

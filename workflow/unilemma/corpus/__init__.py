@@ -1,1 +1,0 @@
-"""Reading treebanks, tables, dumps and text."""

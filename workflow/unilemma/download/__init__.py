@@ -1,0 +1,1 @@
+"""Fetches sources by their address."""
