@@ -3,7 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from support import Server
+import unilemma
+from support import LATVIAN, Server
 from unilemma.formats.treebanks import read_targets
 from unilemma.synthetic.formats import write_part
 from unilemma.text.spelling import Spelling
@@ -44,3 +45,17 @@ def write(tmp_path):
 def server():
     with Server() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    """The folder of a tiny Latvian ranker. Copy it before changing it."""
+    folder = tmp_path_factory.mktemp("a model")
+    (folder / "labels").write_text(LATVIAN, "utf-8")
+    (folder / "tables").write_text("ceļš\tceļam\tN\nliepa\tliepās\tN\nkoks\tkoki\tN\n", "utf-8")
+    (folder / "text").write_text(
+        "Tur ir Liepāja un NATO. Tur ir koki un sienas un siena.\n" * 3, "utf-8"
+    )
+    files = {"labelled": folder / "labels", "tables": folder / "tables", "text": folder / "text"}
+    unilemma.train("lv", **files, output=folder / "model")
+    return folder / "model"

@@ -41,6 +41,14 @@ def conllu(*sentences):
     )
 
 
+LATVIAN = conllu(
+    "Bērni/bērns skrēja/skriet ./.",
+    "Viņi/viņš dzīvo/dzīvot Rīgā/Rīga un/un Tukumā/Tukums ./.",
+    "Mājās/māja ir/būt grāmatas/grāmata ,/, ielās/iela un/un skolās/skola ir/būt lapas/lapa ./.",
+    "Ogrē/Ogre un/un Jelgavā/Jelgava ir/būt upes/upe skolā/skola e-pasti/e-pasts ./.",
+)
+
+
 def page(text, title="Sida", namespace=0):
     revision = f"<revision><text>{escape(text)}</text></revision>"
     return f"<page><title>{title}</title><ns>{namespace}</ns>{revision}</page>\n"

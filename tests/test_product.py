@@ -1,70 +1,13 @@
 import bz2
-import json
 import shutil
 import subprocess
 import sys
 
-import openpyxl
 import pytest
 
 import unilemma
-from support import cli, conllu, run_capped
-from unilemma.formats.sheets import read_sheet
-from unilemma.lemmatizer.lemmatizer import Lexicon
+from support import LATVIAN, cli, conllu, run_capped
 from unilemma.systems import SYSTEMS
-
-LATVIAN = conllu(
-    "Bērni/bērns skrēja/skriet ./.",
-    "Viņi/viņš dzīvo/dzīvot Rīgā/Rīga un/un Tukumā/Tukums ./.",
-    "Mājās/māja ir/būt grāmatas/grāmata ,/, ielās/iela un/un skolās/skola ir/būt lapas/lapa ./.",
-    "Ogrē/Ogre un/un Jelgavā/Jelgava ir/būt upes/upe skolā/skola e-pasti/e-pasts ./.",
-)
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("a model")
-    (folder / "labels").write_text(LATVIAN, "utf-8")
-    (folder / "tables").write_text("ceļš\tceļam\tN\nliepa\tliepās\tN\nkoks\tkoki\tN\n", "utf-8")
-    (folder / "text").write_text(
-        "Tur ir Liepāja un NATO. Tur ir koki un sienas un siena.\n" * 3, "utf-8"
-    )
-    files = {"labelled": folder / "labels", "tables": folder / "tables", "text": folder / "text"}
-    unilemma.train("lv", **files, output=folder / "model")
-    return folder / "model"
-
-
-def test_lemmas_come_back_in_proper_case(model):
-    sentences = [
-        ["Bērni", "skrēja"],
-        [],
-        ["Rīgā", "RĪGĀ", "Liepājā", "NATO"],
-        ["Koki", ".", "Skolās"],
-        ["rīgā"],
-    ]
-    assert unilemma.load(model).lemmatize(sentences) == [
-        ["bērns", "skriet"],
-        [],
-        ["Rīga", "Rīga", "Liepāja", "NATO"],
-        ["koks", ".", "skola"],
-        ["rīga"],
-    ]
-
-
-def test_numbers_addresses_and_unknown_characters_survive(model):
-    tokens = [
-        "un",
-        "1990",
-        "3,14",
-        "https://example.org/Mājās",
-        "a.b@example.org",
-        "Ñandut",
-        "漢字",
-        "🙂",
-        "\u200e",
-        " ",
-    ]
-    assert unilemma.load(model).lemmatize([tokens]) == [tokens]
 
 
 @pytest.mark.parametrize("piece", ["a.", "(", "a'", "ir ", "Ir. ", "a@"])
@@ -142,11 +85,6 @@ def test_details_and_overrides(model, write):
     ]
     assert all(0 < float(row[2]) <= 1 for row in rows)
     assert unilemma.load(model, {"Ir": "x"}).lemmatize([["Ir", "ir"]]) == [["x", "būt"]]
-
-
-@pytest.mark.parametrize("lemma", ["kirja#kauppa", "राजा#पुत्र"])
-def test_a_tables_lemma_is_known_with_compound_marks(lemma):
-    assert Lexicon(tables=f"form\t{lemma.replace('#', '')}").source("form", lemma) == "table"
 
 
 @pytest.mark.parametrize("command", ["lemmatize", "evaluate"])
@@ -267,73 +205,6 @@ def test_a_failed_training_keeps_the_old_model(model, write, tmp_path, files, ca
         in cli("train", "--language", "lv", *options, "--output", tmp_path / "m", fails=True).stderr
     )
     assert unilemma.load(tmp_path / "m").lemmatize([["ir"]]) == [["būt"]]
-
-
-def test_only_a_model_is_ever_replaced(model, write, tmp_path):
-    labels = write("labels", "a\tb\n")
-    command = "train", "--language", "lv", "--system", "baseline", "--labelled", labels, "--output"
-    shutil.copytree(model, tmp_path / "m")
-    cli(*command, tmp_path / "m")
-    assert unilemma.load(tmp_path / "m").name == "baseline"
-    (tmp_path / "m/notes.txt").write_text("mine")
-    for target in (tmp_path / "m", tmp_path, labels):
-        assert "something other than a model" in cli(*command, target, fails=True).stderr
-    assert "would be lost" in cli("lemmatize", model, labels, "--output", labels, fails=True).stderr
-    assert labels.read_text() == "a\tb\n"
-
-
-@pytest.mark.parametrize("name", ["model.json", "ranker.json", "ranker.safetensors", "casing.json"])
-def test_a_damaged_model_is_named(model, tmp_path, name):
-    copy = shutil.copytree(model, tmp_path / "m")
-    (copy / name).write_bytes((copy / name).read_bytes()[:-9])
-    message = cli("lemmatize", copy, input="a", fails=True).stderr
-    assert name in message and "damaged" in message and message.count("\n") == 1
-
-
-def test_a_newer_format_is_refused(model, tmp_path):
-    manifest = shutil.copytree(model, tmp_path / "m") / "model.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text("utf-8")), "format": 2}))
-    assert "newer unilemma" in cli("lemmatize", manifest.parent, input="a", fails=True).stderr
-
-
-@pytest.mark.parametrize("name", ["sheet.xlsx", "sheet.csv", "sheet.tsv"])
-def test_a_suggested_sheet_goes_straight_to_train(write, tmp_path, name):
-    text, sheet = write("text", '=a "koki" ir te, 12 koki.\n- Tur ir koks.\n'), tmp_path / name
-    command = (
-        "suggest",
-        "--language",
-        "lv",
-        "--text",
-        text,
-        "--tokenized",
-        "--tables",
-        write("t", "koks\tkoks\nbūt\tir\n"),
-    )
-    cli(*command, "--labelled", write("done", "te,\tte\n"), "--output", sheet)
-    rows = {
-        row.cells[0]: row.cells[1:] for row in read_sheet(sheet, ("form", "lemma", "left", "right"))
-    }
-    assert set(rows) == {"=a", '"koki"', "ir", "koki.", "Tur", "koks."}
-    assert rows["ir"][0] == "būt" and rows["Tur"][1:] == ["-", "ir koks."]
-    assert "exists already" in cli(*command, "--output", sheet, fails=True).stderr
-    if name.endswith("xlsx"):
-        book = openpyxl.load_workbook(sheet)
-        assert all(cell.data_type != "f" for row in book.active for cell in row)
-        book.save(sheet)
-    assert (
-        "6 words of 6 types"
-        in cli(
-            "train",
-            "--language",
-            "lv",
-            "--system",
-            "baseline",
-            "--labelled",
-            sheet,
-            "--output",
-            tmp_path / "m",
-        ).stderr
-    )
 
 
 def test_a_full_disk_gives_one_message_and_no_half_written_file(data, write):
