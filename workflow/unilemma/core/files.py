@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from unilemma.core.errors import InputError
+from unilemma.core.source import Source
 
 StrPath = str | os.PathLike[str]
 MAX_LINE_LENGTH = 10_000_000
@@ -31,7 +32,7 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
         if str(path) == "-":
             yield io.BufferedReader(sys.stdin.buffer)  # type: ignore[arg-type]
         else:
-            with xopen(path, "rb", threads=0) as stream:
+            with xopen(Source.parse(path).address, "rb", threads=0) as stream:
                 yield io.BufferedReader(stream, 1 << 16)  # type: ignore[arg-type]
     except EOFError:
         raise InputError.at(path, "the compressed file is cut short") from None
@@ -42,7 +43,7 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
 
 def decode_lines(stream: io.BufferedReader, path: StrPath, encoding: str) -> Iterator[str]:
     """Yield lines exactly as written, with their endings and any byte-order mark."""
-    number = 0
+    number, encoding = 0, Source.parse(path).options.get("encoding", encoding)
     try:
         with io.TextIOWrapper(stream, encoding, newline="") as text:
             while line := text.readline(MAX_LINE_LENGTH + 1):

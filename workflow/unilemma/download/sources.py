@@ -1,46 +1,13 @@
 """Where an input comes from, and what identifies its content before any job has run."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import parse_qsl
+from typing import Any
 
 from unilemma.core.files import StrPath, file_hash, read_json, write_json
+from unilemma.core.source import Source
 
 MANIFEST = "source.json"
-CHECKSUMS = "sha256", "sha1", "md5"
-_VERSION = re.compile(r"\b[0-9a-f]{40}\b|(?<=[/-])[rv]\d+\.\d+")
-_OPTIONS = re.compile(rf"#(?=(?:member|{'|'.join(CHECKSUMS)})=)")
-
-
-class Source(NamedTuple):
-    """`ADDRESS`, optionally followed by `#sha256=...&member=path/in/archive`."""
-
-    address: str
-    options: dict[str, str]
-
-    @classmethod
-    def parse(cls, text: str) -> "Source":
-        address, *options = _OPTIONS.split(text, maxsplit=1)
-        return cls(address, dict(parse_qsl("".join(options))))
-
-    @property
-    def kind(self) -> str:
-        scheme = self.address.partition(":")[0]
-        kinds = {"http": "url", "https": "url", "wikipedia": "wikipedia", "synthetic": "synthetic"}
-        return kinds.get(scheme, "file")
-
-    @property
-    def version(self) -> str:
-        """The commit or release that the address names, if any."""
-        return match[0] if (match := _VERSION.search(self.address)) else ""
-
-    @property
-    def checksum(self) -> tuple[str, str] | None:
-        return next(
-            ((name, self.options[name]) for name in CHECKSUMS if name in self.options), None
-        )
 
 
 class Hashes:
@@ -61,13 +28,14 @@ class Hashes:
 
 
 def files_of(paths: Iterable[StrPath]) -> list[Path]:
-    """A source is a file, or a folder that a job has filled and described in a manifest."""
+    """Each path is a file, or a folder with a manifest. Its options for reading are kept."""
     files = []
-    for path in map(Path, paths):
+    for source in map(Source.parse, paths):
+        path = Path(source.address)
+        found = [path]
         if (path / MANIFEST).exists():
-            files += [path / entry["name"] for entry in read_json(path / MANIFEST)["files"]]
-        else:
-            files.append(path)
+            found = [path / entry["name"] for entry in read_json(path / MANIFEST)["files"]]
+        files += [Path(source.read_from(file)) for file in found]
     return files
 
 
@@ -79,7 +47,7 @@ def provenance(inputs: Iterable[dict[str, str]]) -> list[dict[str, str]]:
         if "sha256" in item:
             rows.append({**row, "address": item["source"], "version": "", "sha256": item["sha256"]})
             continue
-        manifest = read_json(Path(item["path"], MANIFEST))
+        manifest = read_json(Path(Source.parse(item["path"]).address, MANIFEST))
         for file in manifest["files"]:
             version = manifest["version"]
             rows.append(

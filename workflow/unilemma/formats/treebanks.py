@@ -1,10 +1,12 @@
 """A treebank's words as examples."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
 from unilemma.core.files import StrPath, read_lines
+from unilemma.core.source import Source
 from unilemma.formats import conllu
 
 
@@ -12,7 +14,9 @@ def treebank_words(
     lines: Iterable[str], path: StrPath, spell: Callable[[str], str]
 ) -> Iterator[Example]:
     """Every word. One that was not annotated has an empty lemma."""
-    for sentence in conllu.parse(lines, path):
+    wanted = Source.parse(path).sentences or slice(None)
+    sentences = (sentence for sentence in conllu.parse(lines, path) if sentence.words)
+    for sentence in itertools.islice(sentences, wanted.start, wanted.stop):
         rows = sentence.words.values()
         forms = tuple(spell(row[conllu.FORM]).strip() or row[conllu.FORM] for row in rows)
         for position, row in enumerate(rows):
