@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from unilemma.study.records import Record, RunRecord, Value
+from unilemma.study.records import Record, RunRecord
+from unilemma.systems.settings import Value
 
 
 class Planned(NamedTuple):

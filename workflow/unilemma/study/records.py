@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from unilemma.core.errors import InputError
 from unilemma.core.files import StrPath, read_json, write_text
+from unilemma.systems.settings import Value
 
 FORMAT = 2
-Value = bool | int | float | str | None
 
 
 def pack_numbers(numbers: Iterable[int]) -> str:

@@ -4,46 +4,61 @@ import dataclasses
 import pkgutil
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from unilemma.core.errors import InputError
-from unilemma.systems import settings
 from unilemma.systems.base import System, Training
 from unilemma.systems.ranker import settings as ranker
+from unilemma.systems.settings import (
+    HmamSettings,
+    LematusSettings,
+    LemmingSettings,
+    NoSettings,
+    Settings,
+    Value,
+)
 
 
 class Entry(NamedTuple):
-    path: str
-    settings: Any
-    version: int  # raised whenever results change, which makes the study run the system again
-    neural: bool = False  # needs validation data, and can use a GPU
-    whole_resources: bool = False  # can learn from all of the tables and the text
+    """A system, and what it needs. Nothing else in the package knows a system by its name."""
 
-    @property
-    def family(self) -> str:
-        """The name under which a study's config changes the settings."""
-        return self.path.partition(":")[2].lower()
+    family: str  # the name under which a study's config changes the settings
+    path: str  # of its class, within this package
+    settings: Settings
+    version: int  # raised whenever results change, which marks a study's records as outdated
+    neural: bool = False  # needs torch and validation words, and can use a GPU
+    whole_resources: bool = False  # can learn from all of the tables and the text
+    needs_sentences: bool = False  # learns from labelled running text, and from nothing else
+    needs_augmentation: bool = False  # without table examples it is just another system
 
     @property
     def implementation(self) -> type[System]:
         return pkgutil.resolve_name(f"{__name__}.{self.path}")
 
-    def with_settings(self, **changes: Any) -> "Entry":
+    @property
+    def values(self) -> dict[str, Value]:
+        return dataclasses.asdict(self.settings)
+
+    def with_settings(self, **changes: Value) -> "Entry":
         return self._replace(settings=dataclasses.replace(self.settings, **changes))
 
     def train(self, training: Training) -> System:
         return self.implementation.train(training, self.settings)
 
 
-_LEMATUS = Entry("lematus.system:Lematus", settings.LematusSettings(), version=1, neural=True)
+_LEMATUS = Entry("lematus", "lematus.system:Lematus", LematusSettings(), version=1, neural=True)
 _RANKER = Entry(
-    "ranker.system:Ranker", ranker.RankerSettings(), version=ranker.VERSION, whole_resources=True
+    "ranker", "ranker.system:Ranker", ranker.RankerSettings(), ranker.VERSION, whole_resources=True
 )
 SYSTEMS: Mapping[str, Entry] = {
-    "baseline": Entry("baseline:Baseline", settings.NoSettings(), version=1),
-    "lemming": Entry("lemming.system:Lemming", settings.LemmingSettings(), version=1),
-    "autoencode": _LEMATUS.with_settings(context_width=0, autoencode=True),
-    "hmam": Entry("hmam.system:Hmam", settings.HmamSettings(), version=1, neural=True),
+    "baseline": Entry("baseline", "baseline:Baseline", NoSettings(), version=1),
+    "lemming": Entry(
+        "lemming", "lemming.system:Lemming", LemmingSettings(), version=1, needs_sentences=True
+    ),
+    "autoencode": _LEMATUS.with_settings(context_width=0, autoencode=True)._replace(
+        needs_augmentation=True
+    ),
+    "hmam": Entry("hmam", "hmam.system:Hmam", HmamSettings(), version=1, neural=True),
     "lematus0": _LEMATUS.with_settings(context_width=0),
     "lematus20": _LEMATUS,
     "lematus0_marked": _LEMATUS.with_settings(context_width=0, mark_source=True),

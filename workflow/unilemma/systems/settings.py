@@ -1,6 +1,23 @@
 """Every system's settings and their defaults, which are the paper's where it has any."""
 
-from dataclasses import dataclass
+from dataclasses import Field, dataclass
+from typing import Any, ClassVar, Protocol
+
+from unilemma.core.errors import InputError
+
+Value = bool | int | float | str | None
+
+
+class Settings(Protocol):
+    """A frozen dataclass of plain values. It may refuse some in `__post_init__`."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+
+def _require_positive(settings: Settings, *names: str) -> None:
+    for name in names:
+        if (value := getattr(settings, name)) <= 0:
+            raise InputError(f"{name}: {value} is out of range; it must be above 0")
 
 
 @dataclass(frozen=True)
@@ -12,6 +29,9 @@ class NoSettings:
 class LemmingSettings:
     epochs: int = 10
     learning_rate: float = 0.1
+
+    def __post_init__(self) -> None:
+        _require_positive(self, "epochs", "learning_rate")
 
 
 @dataclass(frozen=True)
@@ -26,6 +46,10 @@ class NeuralSettings:
     learning_rate: float = 1.0  # Adadelta's
     epsilon: float = 1e-6  # Adadelta's; it sets the size of the first steps
     max_updates: int = 0  # stops training early if above 0
+
+    def __post_init__(self) -> None:
+        _require_positive(self, "embedding_size", "state_size", "batch_size", "beam_width")
+        _require_positive(self, "max_epochs", "patience", "clip_norm", "learning_rate", "epsilon")
 
 
 @dataclass(frozen=True)
@@ -44,6 +68,12 @@ class LematusSettings(NeuralSettings):
     filter_contexts: bool = False  # only table examples keep punctuation and numbers around them
     mark_source: bool = False  # the first symbol tells table examples from labelled ones
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_positive(self, "embedding_scale")
+        if self.dropout >= 1:
+            raise InputError(f"dropout: {self.dropout} is out of range; it must be below 1")
+
 
 @dataclass(frozen=True)
 class HmamSettings(NeuralSettings):
@@ -56,3 +86,7 @@ class HmamSettings(NeuralSettings):
     beam_width: int = 4
     epsilon: float = 1e-5  # larger than the original's, as a batch makes 10 times fewer updates
     alignment_sweeps: int = 150
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_positive(self, "alignment_sweeps")
