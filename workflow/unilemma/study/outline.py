@@ -27,7 +27,7 @@ class Outline(Struct, kw_only=True):
     description: str = ""
     languages: dict[str, str]  # names by code, in the config's order
     development: list[str] = []
-    seeds: list[int] = [1]
+    seeds: list[int] = []
     planned: list[Planned] = []
     systems: dict[str, SystemOutline] = {}
     error_samples: bool = False

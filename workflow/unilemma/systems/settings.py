@@ -49,7 +49,7 @@ class NeuralSettings:
 
     def __post_init__(self) -> None:
         _require_positive(self, "embedding_size", "state_size", "batch_size", "beam_width")
-        _require_positive(self, "max_epochs", "patience", "clip_norm", "learning_rate", "epsilon")
+        _require_positive(self, "max_epochs", "patience", "clip_norm", "epsilon")
 
 
 @dataclass(frozen=True)
