@@ -2,17 +2,16 @@ import bz2
 import gzip
 
 import pytest
+import sacremoses
 from hypothesis import given
 from hypothesis import strategies as st
-from sacremoses import MosesTokenizer
 
 from support import cli, dump, page, run_capped
 from unilemma.core import files
 from unilemma.formats import documents as text
 from unilemma.formats import wikitext
-from unilemma.text.sentences import most_sentences, split_sentences
+from unilemma.text.moses import MosesTokenizer, most_sentences, split_sentences
 from unilemma.text.spelling import Spelling
-from unilemma.text.tokens import Tokenizer
 
 
 @pytest.fixture
@@ -61,29 +60,29 @@ def test_tokens(sentences, language, sentence, tokens):
 
 
 def test_marks_are_learned_from_forms_but_not_from_noise():
-    assert Tokenizer.learn("xx", ["a=b", "tz'", "'an"])("'an x=y tz'.") == [
+    assert MosesTokenizer.learn("xx", ["a=b", "tz'", "'an"])("'an x=y tz'.") == [
         "'an",
         "x=y",
         "tz'",
         ".",
     ]
     noisy = ["a=b", *(f"w{'o' * n}rd" for n in range(600))]
-    assert Tokenizer.learn("xx", noisy)("x=y") == ["x", "=", "y"]
+    assert MosesTokenizer.learn("xx", noisy)("x=y") == ["x", "=", "y"]
 
 
 @given(st.lists(st.text('abAB12.,!?()"-%$', min_size=1, max_size=6), min_size=1, max_size=8))
 def test_tokens_are_those_of_sacremoses(chunks):
     sentence = " ".join(chunks)
-    assert Tokenizer("sv")(sentence) == MOSES.tokenize(sentence, escape=False)
+    assert MosesTokenizer("sv")(sentence) == MOSES.tokenize(sentence, escape=False)
 
 
-MOSES = MosesTokenizer("sv")
+MOSES = sacremoses.MosesTokenizer("sv")
 PROSE = st.text(st.characters(exclude_categories=["Cc", "Cs"]) | st.sampled_from(" .!'A"))
 
 
 @given(PROSE)
 def test_no_character_is_lost_or_added(paragraph):
-    tokens = [token for sentence in Tokenizer("xx").split(paragraph) for token in sentence]
+    tokens = [token for sentence in MosesTokenizer("xx").split(paragraph) for token in sentence]
     assert "".join(tokens) == "".join(paragraph.split())
     assert len(split_sentences(paragraph, "xx")) <= most_sentences(paragraph)
 

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -11,15 +11,21 @@ from unilemma.core.errors import InputError
 from unilemma.core.example import Example, tokens_of
 from unilemma.core.files import StrPath, read_json
 from unilemma.formats.labels import read_overrides
-from unilemma.lemmatizer.casing import Casing, opens
+from unilemma.lemmatizer.annotating import Sentence, annotate
+from unilemma.lemmatizer.casing import Casing
 from unilemma.systems.base import Guess, System
 from unilemma.systems.model_folder import read_model, write_model
-from unilemma.text.spelling import Spelling
+from unilemma.text.sentences import opens
+from unilemma.text.spelling import Spelling, without_compound_marks
+from unilemma.text.stored import load_tokenizer
 from unilemma.text.tokens import ADDRESS, Tokenizer
+from unilemma.text.variants import Variants
 
 BATCH_TOKENS = 100_000
 _REMEMBERED = 1 << 19
 _DIGITS = re.compile(r"\d+")
+
+Tags = Iterable[Sequence[str]]  # for each sentence, each word's tags
 
 
 class Analysis(NamedTuple):
@@ -40,11 +46,17 @@ class Lexicon:
     def _table_lines(self) -> frozenset[str]:
         return frozenset(self.tables.split("\n"))
 
+    @functools.cached_property
+    def _table_forms(self) -> frozenset[str]:
+        return frozenset(line.partition("\t")[0] for line in self.tables.split("\n"))
+
+    def knows(self, form: str) -> bool:
+        return form in self.labelled or form in self._table_forms
+
     def source(self, form: str, lemma: str) -> str:
         if lemma in self.labelled.get(form, ()):
             return "labelled"
-        # Unlike `without_compound_marks`, this also drops a mark that follows a vowel sign.
-        spellings = lemma, re.sub("[#_=+|]", "", lemma)
+        spellings = lemma, without_compound_marks(lemma)
         return "table" if any(f"{form}\t{s}" in self._table_lines for s in spellings) else "guessed"
 
 
@@ -58,7 +70,9 @@ class Lemmatizer:
         casing: Casing,
         lexicon: Lexicon,
         overrides: Mapping[str, str] | None = None,
+        variants: Variants | None = None,
     ) -> None:
+        self.variants = variants or Variants()
         self.name, self.system, self.spelling, self.tokenizer = name, system, spelling, tokenizer
         self.casing, self.lexicon, self._overrides = casing, lexicon, dict(overrides or {})
         self._normal = functools.lru_cache(_REMEMBERED)(self._normalise)
@@ -69,6 +83,8 @@ class Lemmatizer:
         system, manifest = read_model(folder)
         spelling = Spelling(manifest["language"], manifest.get("keep_case", False))
         if isinstance(overrides, Mapping):
+            if not all(isinstance(item, str) for pair in overrides.items() for item in pair):
+                raise InputError("Overrides must give strings as forms and as lemmas.")
             overrides = {spelling.clean(form): lemma for form, lemma in overrides.items()}
         elif overrides is not None:
             overrides = read_overrides(overrides, spelling)
@@ -77,16 +93,20 @@ class Lemmatizer:
             name: read_json(Path(folder, f"{name}.json"))
             if f"{name}.json" in manifest["files"]
             else {}
-            for name in ("casing", "lexicon")
+            for name in ("casing", "lexicon", "tokenizer", "variants")
         }
-        tokenizer = Tokenizer(**manifest.get("tokenizer", {"language": spelling.language}))
+        tokenizer = load_tokenizer(
+            parts["tokenizer"] or manifest.get("tokenizer", {"language": spelling.language})
+        )
+        variants = Variants.load(parts["variants"]) if parts["variants"] else None
         casing, lexicon = Casing(**parts["casing"]), Lexicon(**parts["lexicon"])
-        return cls(manifest["system"], system, spelling, tokenizer, casing, lexicon, overrides)
+        return cls(
+            manifest["system"], system, spelling, tokenizer, casing, lexicon, overrides, variants
+        )
 
     def save(self, folder: StrPath) -> None:
         description = {
             **asdict(self.spelling),
-            "tokenizer": asdict(self.tokenizer),
             "training": dict(self.system.summary),
         }
         write_model(
@@ -96,14 +116,22 @@ class Lemmatizer:
             description,
             casing=asdict(self.casing),
             lexicon=asdict(self.lexicon),
+            tokenizer=self.tokenizer.stored(),
+            variants=self.variants.stored(),
         )
 
     def tokenize(self, text: str) -> list[list[str]]:
-        """Sentences of tokens. A line break always ends a sentence."""
-        lines = self.spelling.clean(text).splitlines()
+        """Sentences of words. A line break always ends a sentence."""
+        lines = _checked(text).splitlines()
         return [sentence for line in lines for sentence in self.tokenizer.split(line)]
 
-    def lemmatize(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+    def annotate(self, text: str) -> list[Sentence]:
+        """Sentences of words, each with its lemma and its place in the text as it was given."""
+        return annotate(_checked(text), self.tokenizer, self.analyse)
+
+    def lemmatize(
+        self, sentences: Iterable[Sequence[str]], tags: Tags | None = None
+    ) -> list[list[str]]:
         """A list of lemmas for each list of tokens."""
         result = []
         for batch in batches(sentences):
@@ -113,7 +141,9 @@ class Lemmatizer:
                 result.append([lemma for lemma, _ in finished])
         return result
 
-    def analyse(self, sentences: Iterable[Sequence[str]]) -> list[list[Analysis]]:
+    def analyse(
+        self, sentences: Iterable[Sequence[str]], tags: Tags | None = None
+    ) -> list[list[Analysis]]:
         """Like `lemmatize`, with each lemma's confidence, source and alternatives."""
         result = []
         for batch in batches(sentences):
@@ -127,13 +157,15 @@ class Lemmatizer:
     def _normalise(self, token: str) -> str:
         if not isinstance(token, str) or not token:
             raise InputError(f"A token must be a string that is not empty, not {token!r}.")
-        return self.spelling(token).strip().replace("\0", "") or "_"
+        form = self.spelling(token).strip().replace("\0", "") or "_"
+        return self.variants.form(form, self.lexicon.knows)
 
     def _finish(self, token: str, lemma: str, opening: bool) -> tuple[str, str | None]:
         """The lemma as users see it, and its source if that is not the system."""
         written, form = self.spelling.clean(token).strip(), self._normal(token)
-        if override := self._overrides.get(written) or self._overrides.get(form):
-            return override, "override"
+        for spelled in written, self.spelling.fold(written), form:
+            if override := self._overrides.get(spelled):
+                return override, "override"
         if form not in self.lexicon.labelled and (
             not any(map(str.isalpha, form))
             or not self.system.can_spell(form)
@@ -144,9 +176,9 @@ class Lemmatizer:
             )
         ):
             return written or token, "copied"
-        if self.spelling.keep_case:
-            return lemma, None
-        return self.casing.restore(written, lemma, opening, self.spelling), None
+        if not self.spelling.keep_case:
+            lemma = self.casing.restore(written, lemma, opening, self.spelling)
+        return self.variants.written(lemma), None
 
     def _analyse(self, token: str, guesses: list[Guess], opening: bool) -> Analysis:
         best, *others = guesses
@@ -169,10 +201,18 @@ class Lemmatizer:
         )
 
 
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"The text must be a string, not {text!r:.60}.")
+    return text
+
+
 def batches(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+    if not isinstance(sentences, Iterable):
+        raise InputError(f"Expected a list of sentences, not {sentences!r:.60}.")
     batch, size = [], 0
     for sentence in sentences:
-        if isinstance(sentence, str):
+        if isinstance(sentence, str | bytes) or not isinstance(sentence, Sized):
             raise InputError(
                 "Each sentence must be a list of tokens; `tokenize` makes them from text."
             )

@@ -1,52 +1,86 @@
-"""Moses-style sentence splitting."""
+"""Where a sentence ends and where one opens, in any script."""
 
-import functools
-import re
-from importlib.resources import files
+import importlib.util
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from sentence_splitter import SentenceSplitter
+import regex
 
-_CLOSERS = "\"'“”‘’»«›)\\]"
-# A space after a full stop and its like, or a script's own unambiguous sentence mark.
-_BOUNDARY = re.compile(rf"[.?!…][{_CLOSERS}]*\s+|(?P<certain>[。？！।॥؟۔።։][{_CLOSERS}]*\s*)")
-_AS_MOSES_EXPECTS = str.maketrans({**dict.fromkeys("„“”«»‚‘’", '"'), "…": "..."})
-_WINDOW = 40  # Moses's rules look no further than the word on each side
+# What follows a mark. UNCAPITALISED is a small letter in a paragraph that has no capitals at all.
+UPPER, LOWER, UNCAPITALISED, CASELESS, DIGIT, MARK, END = (
+    "upper", "lower", "uncapitalised", "caseless", "digit", "mark", "end",
+)  # fmt: skip
+# Unicode's list lacks the ellipsis, the Hebrew verse end and the Tibetan shad.
+TERMINAL = regex.compile(r"[\p{Sentence_Terminal}…׃།༎]")
+CLOSING = regex.compile(r"[\p{Pe}\p{Quotation_Mark}]+")
+SURELY_CLOSING = regex.compile(r"[\p{Pe}\p{Pf}]+")
+_ALSO_WITHIN_SENTENCES = ".?!…"
+_GREEK = regex.compile(r"\p{Greek}")
+_FIRST = regex.compile(r"[\p{L}\p{N},;:]")
+_MAX_OPENING_MARKS = 8
+_CONTINUING = frozenset(",;)]%")
+
+
+def opens(previous: str | None) -> bool:
+    """Whether any word might be capitalised after this token."""
+    return not previous or not (
+        previous[-1].isalnum() or previous[0].isalnum() or previous in _CONTINUING
+    )
+
+
+def beginning(chunk: str) -> str:
+    """How a stretch of text begins, apart from any quotes, brackets and dashes."""
+    first = chunk[0]
+    if not first.isalnum():
+        found = _FIRST.search(chunk, 0, _MAX_OPENING_MARKS)
+        if not found:
+            return MARK
+        first = found[0]
+    if not first.isalpha():
+        return DIGIT if first.isalnum() else LOWER
+    if first != first.lower():
+        return UPPER
+    # Georgian has small letters, but begins no word with a capital.
+    return CASELESS if first == first.title() else LOWER
+
+
+def is_terminal(mark: str, word: str) -> bool:
+    """The Greek question mark is a semicolon once it is normalised, so its word must show it."""
+    return bool(TERMINAL.match(mark) or (mark == ";" and _GREEK.search(word)))
+
+
+def ending(forms: Sequence[str]) -> tuple[str, str, bool]:
+    """The last token before any closing quotes, the one before it, and whether there are any."""
+    last = len(forms) - 1
+    while last and CLOSING.fullmatch(forms[last]):
+        last -= 1
+    return forms[last], forms[last - 1] if last else "", last < len(forms) - 1
+
+
+def situation(mark: str, abbreviated: bool, closed: bool, following: str) -> str:
+    """The key under which labels may overrule `ends_by_rule`."""
+    return " ".join([mark, *["abbreviation"] * abbreviated, *["closed"] * closed, following])
+
+
+def ends_by_rule(mark: str, word: str, abbreviated: bool, following: str) -> bool:
+    if abbreviated or not is_terminal(mark, word):
+        return False
+    return following != LOWER or mark not in _ALSO_WITHIN_SENTENCES
 
 
 def abbreviations_file(language: str) -> Path:
+    """Moses's list for the language, or our own, or an empty one."""
     own = Path(__file__).with_name("abbreviations")
-    moses = Path(str(files("sentence_splitter"))) / "non_breaking_prefixes"
-    lists = {path.stem: path for folder in (moses, own) for path in folder.glob("*.txt")}
+    package = importlib.util.find_spec("sentence_splitter")  # without its slow import
+    assert package and package.origin
+    moses = Path(package.origin).with_name("non_breaking_prefixes")
+    lists: Mapping[str, Path] = {
+        path.stem: path for folder in (moses, own) for path in folder.glob("*.txt")
+    }
     return lists.get(language, lists["none"])
 
 
 def most_sentences(text: str) -> int:
-    """An upper bound that is much cheaper than splitting."""
-    return 1 + len(_BOUNDARY.findall(text))
+    from unilemma.text import moses
 
-
-def split_sentences(paragraph: str, language: str) -> list[str]:
-    sentences, start = [], 0
-    for boundary in _BOUNDARY.finditer(paragraph):
-        end = boundary.end()
-        before = paragraph[max(start, boundary.start() - _WINDOW) : end].split()[-1]
-        if boundary["certain"] or _ends_sentence(before, paragraph[end : end + 3], language):
-            sentences.append(paragraph[start:end].strip())
-            start = end
-    return [sentence for sentence in (*sentences, paragraph[start:].strip()) if sentence]
-
-
-@functools.lru_cache(1 << 16)
-def _ends_sentence(word: str, following: str, language: str) -> bool:
-    """The splitter is slow on every word, so it is shown only the doubtful places."""
-    is_initial = len(word.lstrip("(")) == 2 and word.endswith(".") and word[-2].isupper()
-    if is_initial or following[:1].islower() or not following.strip():
-        return False
-    window = f"{word} {following.split()[0]}".translate(_AS_MOSES_EXPECTS)
-    return len(_splitter(language).split(window)) > 1
-
-
-@functools.cache
-def _splitter(language: str) -> SentenceSplitter:
-    return SentenceSplitter("xx", str(abbreviations_file(language)))
+    return moses.most_sentences(text)

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+import regex
+
 # Soft hyphens, zero-width spaces, direction marks and byte-order marks. Joiners (U+200C, U+200D)
 # stay, because they are part of spelling in Persian and in Indic scripts.
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -12,7 +14,17 @@ _REPLACEMENTS = {
     "ru": {"\u0301": ""},
     "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
 }
-_COMPOUND_MARK = re.compile(r"(?<=\w)[#_=+|](?=\w)")
+# Here, unlike in `re`, a vowel sign is part of a word.
+_COMPOUND_MARK = regex.compile(r"(?<=\w)[#_=+|](?=\w)")
+# Characters that people type for one another, each with the one that stands for them all.
+_LOOK_ALIKES = {
+    "'": "’‘ʼʻʽʹ`´′＇᾽᾿׳ꞌ",
+    '"': "״″ʺ＂",
+    "-": "‐‑﹣－",
+    "·": "‧∙⋅・",
+}
+_PLAIN_MARKS = str.maketrans({c: plain for plain, alike in _LOOK_ALIKES.items() for c in alike})
+_LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES.values())}]")
 _DOTLESS_I = {"az", "tr"}
 _TWO_LETTER_CODES = {
     "aze": "az",
@@ -39,6 +51,11 @@ def base_language(code: str) -> str:
 def without_compound_marks(lemma: str) -> str:
     """`kirja#kauppa` and `kirjakauppa` are one lemma in two notations."""
     return _COMPOUND_MARK.sub("", lemma)
+
+
+def plain_marks(text: str) -> str:
+    """One apostrophe for all that look like it, and so on. The length stays the same."""
+    return text.translate(_PLAIN_MARKS) if _LOOK_ALIKE.search(text) else text
 
 
 @dataclass(frozen=True)

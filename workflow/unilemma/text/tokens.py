@@ -1,122 +1,103 @@
-"""Moses tokenization that leaves the words of any orthography whole."""
+"""Tokens, and what every tokenizer provides."""
 
 import functools
-import itertools
-from collections import Counter
-from collections.abc import Collection
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 import regex
 
-from unilemma.text.sentences import abbreviations_file, split_sentences
+from unilemma.text.spelling import Spelling
 
 ADDRESS = regex.compile(
     r"(?:https?://|www\.)\S*[\w/]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", regex.I
 )
-MAX_CHUNK_LENGTH = 1000  # more characters without a space are no words, and stay one token
-_APOSTROPHES = "'’"
-_MOSES_SPLITS_CLITICS = {"en", "fr", "it"}
-_MOSES_HAS_ABBREVIATIONS = {"cs", "et", "fi", "lv", "pl", "ro", "ru", "sv"}
-_NEVER_IN_WORDS = set('.,;!?"“”„«»()[]{}-')  # Moses has its own rules for these
-_RARE_SHARE = 0.002  # a mark in fewer of a source's words is taken for noise
-# Combining marks, joiners, and the letters of scripts that Moses may not know.
-_LETTER_LIKE = r"[\p{M}\p{Lm}\u200c\u200d]|(?![\0-\u052f])\p{L}"
-_EDGES = regex.compile(r"([^\w]*)(.*?)([^\w]*)", regex.S)
-_CONTROLS = regex.compile(r"[\0-\x08\x0e-\x1b\x7f]")
+CONTROLS = re.compile(r"[\0-\x08\x0e-\x1b\x7f]")
+
+Stored = dict[str, Any]  # a JSON object
+
+
+class Token(NamedTuple):
+    """What is written as one: a word, or a multiword token such as `zum` for `zu dem`."""
+
+    form: str
+    words: tuple[str, ...]
+    space_after: bool = True
+
+
+def spaced_as(text: str, tokens: Iterable[Token]) -> list[Token]:
+    """The tokens with the spacing of their sentence's text; unchanged if that is another text."""
+    tokens, spaced, end = list(tokens), [], 0
+    text = " ".join(text.split())
+    for token in tokens:
+        if not text.startswith(token.form, end):
+            return tokens
+        end += len(token.form)
+        space = text.startswith(" ", end)
+        spaced.append(token._replace(space_after=space) if end < len(text) else token)
+        end += space
+    return spaced
+
+
+class Tokenizer(ABC):
+    """Takes text as it was written, and gives words as `Spelling.clean` writes them."""
+
+    language: str
+
+    @functools.cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(self.language)
+
+    @abstractmethod
+    def split(self, paragraph: str) -> list[list[str]]:
+        """Sentences of words."""
+
+    @abstractmethod
+    def sentences(self, paragraph: str) -> list[str]:
+        """The text of each sentence of a cleaned paragraph."""
+
+    @abstractmethod
+    def most_sentences(self, text: str) -> int:
+        """An upper bound that is much cheaper than splitting."""
+
+    @abstractmethod
+    def stored(self) -> Stored:
+        """What `load_tokenizer` takes."""
+
+    def __call__(self, sentence: str) -> list[str]:
+        """The words of one sentence."""
+        return [word for words in self.split(sentence) for word in words]
+
+    def tokens(self, paragraph: str) -> list[list[Token]]:
+        """Sentences of tokens. Their spacing is not filled in: `locate` finds it."""
+        return [[Token(word, (word,)) for word in words] for words in self.split(paragraph)]
+
+    @staticmethod
+    def learn(language: str, *sources: Any, pretokenized: bool = False) -> "Tokenizer":
+        from unilemma.text.moses import MosesTokenizer
+
+        return (
+            SpaceTokenizer(language) if pretokenized else MosesTokenizer.learn(language, *sources)
+        )
 
 
 @dataclass(frozen=True)
-class Tokenizer:
-    """`inner`, `initial` and `final` are the marks that belong to a word in those places."""
+class SpaceTokenizer(Tokenizer):
+    """For text that has a sentence a line and spaces between its words."""
 
     language: str
-    inner: str = ""
-    initial: str = ""
-    final: str = ""
-    pretokenized: bool = False
-
-    @classmethod
-    def learn(cls, language: str, *sources: Collection[str], pretokenized: bool = False) -> Self:
-        """Take the marks from lists of forms."""
-        places: tuple[set[str], ...] = set(), set(), set()
-        for forms in sources:
-            counts: Counter[tuple[int, str]] = Counter()
-            for form in forms:
-                if not form.isalpha() and regex.search(r"\p{L}", form) and not ADDRESS.search(form):
-                    initial, inner, final = _EDGES.fullmatch(form).groups()  # type: ignore[union-attr]
-                    marks = regex.findall(r"[^\p{L}\p{M}\p{N}\s]", inner), initial, final
-                    counts.update({(i, mark) for i, found in enumerate(marks) for mark in found})
-            for (place, mark), count in counts.items():
-                if count > _RARE_SHARE * len(forms) and mark not in _NEVER_IN_WORDS:
-                    places[place].add(mark)
-        inner, initial, final = ("".join(sorted(marks)) for marks in places)
-        return cls(language, inner, initial, final, pretokenized)
-
-    def sentences(self, paragraph: str) -> list[str]:
-        return [paragraph] if self.pretokenized else split_sentences(paragraph, self.language)
-
-    def __call__(self, sentence: str) -> list[str]:
-        if self.pretokenized:
-            return sentence.split()
-        # Moses's rules see no further than the next character after a space. So most words need
-        # no rules at all, and the rest can be looked up.
-        chunks = _CONTROLS.sub("", sentence).split()
-        tokens: list[str] = []
-        quoted = False
-        for index, chunk in enumerate(chunks, 1):
-            if chunk.isalpha() or len(chunk) > MAX_CHUNK_LENGTH:
-                tokens.append(chunk)
-            elif chunk[-1] == "," and chunk[:-1].isalpha():
-                tokens += chunk[:-1], ","
-            else:
-                following = chunks[index][0] if index < len(chunks) else ""
-                following = "a" if following.islower() else "0" if following.isdigit() else ""
-                quoted = quoted or (chunk[0] in "'‘" and chunk[0] not in self.initial)
-                tokens += _split_chunk(self, chunk, following, quoted)
-                quoted = quoted and chunk.rstrip(".,;:!?)")[-1:] not in _APOSTROPHES
-        return tokens
 
     def split(self, paragraph: str) -> list[list[str]]:
-        return [tokens for tokens in map(self, self.sentences(paragraph)) if tokens]
+        words = self.spelling.clean(paragraph).split()
+        return [words] if words else []
 
+    def sentences(self, paragraph: str) -> list[str]:
+        return [paragraph]
 
-@functools.lru_cache(1 << 17)
-def _split_chunk(tokenizer: Tokenizer, chunk: str, following: str, quoted: bool) -> tuple[str, ...]:
-    """Moses sees plain letters in place of what must stay whole, and its cuts are carried over."""
-    masked = _protected(tokenizer, quoted).sub(lambda match: "x" * len(match[0]), chunk)
-    pieces = _moses(tokenizer.language).tokenize(f"x {masked} {following}", escape=False)[1:]
-    ends = [*itertools.accumulate(map(len, pieces[:-1] if following else pieces), initial=0)]
-    ends[-1] = len(chunk)
-    return tuple(chunk[start:end] for start, end in itertools.pairwise(ends) if chunk[start:end])
+    def most_sentences(self, text: str) -> int:
+        return 1
 
-
-@functools.cache
-def _protected(tokenizer: Tokenizer, quoted: bool) -> regex.Pattern[str]:
-    def any_of(marks: Collection[str]) -> str:
-        return f"[{regex.escape(''.join(marks), special_only=False)}]" if marks else "(?!)"
-
-    apostrophes = "" if tokenizer.language in _MOSES_SPLITS_CLITICS else _APOSTROPHES
-    inner = any_of(f":{apostrophes}{tokenizer.inner}")
-    final = any_of([mark for mark in tokenizer.final if not (quoted and mark in _APOSTROPHES)])
-    patterns = [
-        ADDRESS.pattern,
-        _LETTER_LIKE,
-        rf"(?<=[\p{{L}}\p{{M}}\d]){inner}{{1,2}}(?=\p{{L}})",
-        rf"(?<!\w){any_of(tokenizer.initial)}(?=\p{{L}})",
-        rf"(?<=[\p{{L}}\p{{M}}]){final}",
-    ]
-    if apostrophes and not quoted:
-        # In k'iche', the first apostrophe shows that the last is a letter.
-        patterns.append(rf"(?<=\p{{L}}[{apostrophes}][\p{{L}}\p{{M}}]{{1,30}})[{apostrophes}]")
-    return regex.compile("|".join(patterns), regex.I)
-
-
-@functools.cache
-def _moses(language: str) -> Any:
-    from sacremoses import MosesTokenizer
-
-    if language in _MOSES_SPLITS_CLITICS | _MOSES_HAS_ABBREVIATIONS:
-        return MosesTokenizer(language)
-    # Left to itself, sacremoses would use the English abbreviations.
-    return MosesTokenizer("xx", str(abbreviations_file(language)))
+    def stored(self) -> Stored:
+        return {"kind": "spaces", "language": self.language}
