@@ -5,7 +5,7 @@ import tempfile
 
 from inputs import first_words
 from measuring import UNILEMMA, WORK, heading, measure, row
-from unilemma.core.files import read_lines
+from unilemma.core.reading import read_lines
 
 LANGUAGE = "bg"
 SYSTEMS = "baseline", "lemming", "hmam", "lematus0", "lematus20", "ranker"

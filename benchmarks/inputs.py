@@ -5,7 +5,7 @@ import itertools
 from pathlib import Path
 
 from measuring import WORK
-from unilemma.core.files import read_lines
+from unilemma.core.reading import read_lines
 from unilemma.formats.documents import TextReader
 from unilemma.formats.tables import read_tables
 from unilemma.formats.treebanks import read_targets

@@ -1,6 +1,8 @@
 """Builders of test input, a stand-in for the download hosts, and ways to run the product."""
 
+import csv
 import hashlib
+import io
 import json
 import os
 import subprocess
@@ -47,6 +49,60 @@ LATVIAN = conllu(
     "Mājās/māja ir/būt grāmatas/grāmata ,/, ielās/iela un/un skolās/skola ir/būt lapas/lapa ./.",
     "Ogrē/Ogre un/un Jelgavā/Jelgava ir/būt upes/upe skolā/skola e-pasti/e-pasts ./.",
 )
+
+
+def delimited(rows, delimiter=",", **options):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, **options).writerows(rows)
+    return text.getvalue()
+
+
+def tabs(rows):
+    return "".join("\t".join(row) + "\n" for row in rows)
+
+
+def workbook(rows):
+    import openpyxl
+
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+        for cell in book.active[book.active.max_row]:
+            cell.data_type = "s" if isinstance(cell.value, str) else cell.data_type
+    book.save(content)
+    return content.getvalue()
+
+
+def flextext(*phrases):
+    """Each phrase is a string of punctuation, bare words, and items such as form/pre-+stem+-suf."""
+
+    def item(kind, text):
+        return f'<item type="{kind}" lang="lv">{text}</item>'
+
+    def morph(form):
+        kind = {"-": "suffix", "=": "enclitic"}.get(form[0], "prefix" if "-" in form else "stem")
+        return f'<morph type="{kind}">{item("cf", form)}</morph>'
+
+    def word(written):
+        form, _, analysis = written.partition("/")
+        morphs = "".join(map(morph, filter(None, analysis.split("+"))))
+        kind = "txt" if form.isalpha() else "punct"
+        return f"<word>{item(kind, form)}<morphemes>{morphs}</morphemes></word>"
+
+    body = "".join(
+        f"<phrase><words>{''.join(map(word, p.split()))}</words></phrase>" for p in phrases
+    )
+    text = f"<paragraphs><paragraph><phrases>{body}</phrases></paragraph></paragraphs>"
+    return f'<?xml version="1.0"?><document><interlinear-text>{text}</interlinear-text></document>'
+
+
+def lift(*entries):
+    """Each entry is its lexeme form, which is also its id, and the rest of its XML."""
+    unit = '<lexical-unit><form lang="lv"><text>{}</text></form></lexical-unit>'
+    body = "".join(
+        f'<entry id="{form}">{unit.format(form)}{rest}</entry>' for form, rest in entries
+    )
+    return f'<?xml version="1.0"?>\n<!-- <a> -->\n<lift version="0.13">{body}</lift>'
 
 
 def page(text, title="Sida", namespace=0):

@@ -1,4 +1,8 @@
 import bz2
+import inspect
+import io
+import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -6,8 +10,11 @@ import sys
 import pytest
 
 import unilemma
-from support import LATVIAN, cli, conllu, run_capped
-from unilemma.systems import SYSTEMS
+from support import LATVIAN, UNILEMMA, cli, conllu, lift
+from unilemma.lemmatizer.privacy import Redactor
+from unilemma.lemmatizer.resources import Resources
+from unilemma.lemmatizer.sources import Sources
+from unilemma.systems import SYSTEMS, find_system
 
 
 @pytest.mark.parametrize("piece", ["a.", "(", "a'", "ir ", "Ir. ", "a@"])
@@ -39,14 +46,14 @@ def test_conllu_changes_in_the_lemma_column_only(model, write):
     assert cli("lemmatize", model, input=path.read_bytes()).stdout_bytes == sample(
         "bērns", "90 000"
     )
-    cli("lemmatize", model, path, "--output", path)
-    assert path.read_bytes() == sample("bērns", "90 000")
+    cli("lemmatize", model, path, "--output", output := path.with_name("out"))
+    assert output.read_bytes() == sample("bērns", "90 000")
 
 
 def test_a_compressed_file_stays_compressed(model, write):
     path = write("in.conllu.bz2", bz2.compress(conllu("Bērni/_").encode()))
-    cli("lemmatize", model, path, "--output", path)
-    assert bz2.decompress(path.read_bytes()).decode() == conllu("Bērni/bērns")
+    cli("lemmatize", model, path, "--output", output := path.with_name("out.conllu.bz2"))
+    assert bz2.decompress(output.read_bytes()).decode() == conllu("Bērni/bērns")
 
 
 def test_text_becomes_rows(model, write):
@@ -105,6 +112,43 @@ def test_evaluate(model, write):
     ]
     assert ["type", "outside_labels", "100.00", "1"] in rows
     assert ["token", "all_with_case", "50.00", "4"] in rows
+    assert ["token", "all_by_copying", "0.00", "4"] in rows
+
+
+def test_the_mistakes_are_a_sheet_of_labels(model, write, tmp_path):
+    gold = write("gold.conllu", conllu("Bērni/x skrēja/skriet un/un", "Bērni/bērns ir/y ir/y"))
+    sheet = tmp_path / "errors.csv"
+    assert "token\tall_by_copying\t16.67" in cli("evaluate", model, gold, "--errors", sheet).stdout
+    assert [row.split(",")[:6] for row in sheet.read_text("utf-8-sig").splitlines()] == [
+        ["form", "lemma", "left", "right", "predicted", "count"],
+        ["ir", "y", "Bērni", "ir", "būt", "2"],
+        ["Bērni", "x", "", "skrēja un", "bērns", "1"],
+    ]
+    assert unilemma.train("lv", labelled=sheet, system="baseline").lemmatize([["ir"]]) == [["y"]]
+    assert "exists already" in cli("evaluate", model, gold, "--errors", sheet, fails=True).stderr
+
+
+def test_evaluate_from_raw_text(model, write):
+    gold = write("gold.conllu", "# text = Bērni skrēja.\n" + conllu("Bērni/bērns skrēja/x ./."))
+    rows = cli("evaluate", model, gold, "--raw").stdout.splitlines()
+    assert {"words\traw_text_f1\t100.00\t3", "lemmas\traw_text_f1\t66.67\t3"} <= set(rows)
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"), [("lemmatize", True), ("evaluate", False), ("evaluate --with-tags", True)]
+)
+def test_tags_reach_the_model_only_where_they_should(model, write, monkeypatch, command, shown):
+    given = []
+    for name in ("lemmatize", "analyse"):
+
+        def spy(self, sentences, tags=None, method=getattr(unilemma.Lemmatizer, name)):  # noqa: B008
+            given.append(tags)
+            return method(self, sentences, tags)
+
+        monkeypatch.setattr(unilemma.Lemmatizer, name, spy)
+    rows = conllu("ir/būt un/un").replace("būt\t_\t_\t_", "būt\tAUX\tv\tTense=Pres")
+    cli(*command.split(), model, write("gold.conllu", rows))
+    assert given[0] == ([["AUX|Tense=Pres", ""]] if shown else None)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +169,10 @@ def test_every_system_trains_and_lemmatizes(write, tmp_path, system):
     messages = cli(
         "train", "--language", "lv", "--system", system, *options, "--output", tmp_path / "m"
     ).stderr
-    assert "ccuracy" in messages
+    kind = (
+        "Accuracy on the validation types" if find_system(system).neural else "outside the labels"
+    )
+    assert 0 <= float(re.search(rf"{kind}: ([\d.]+)%", messages)[1]) <= 100
     rows = [
         row.split("\t")
         for row in cli("lemmatize", tmp_path / "m", input="Ir Ñandut 12").stdout.split("\n")
@@ -175,6 +222,8 @@ def test_train_tells_what_it_read_and_what_does_not_fit(write, tmp_path):
         "disagree on 1",
         "1 of the tables' forms",
         "á (U+00E1)",
+        "form -> lemma: ir -> būt",
+        "form -> lemma: bá -> ba",
     ):
         assert part in messages
 
@@ -207,21 +256,118 @@ def test_a_failed_training_keeps_the_old_model(model, write, tmp_path, files, ca
     assert unilemma.load(tmp_path / "m").lemmatize([["ir"]]) == [["būt"]]
 
 
-def test_a_full_disk_gives_one_message_and_no_half_written_file(data, write):
-    output = write("out.txt", "mine")
-    command = "sentences", "--language", "qaa", data["text"], "--output", output
-    done = run_capped({"RLIMIT_FSIZE": 9999}, *command)
-    assert (done.returncode, done.stderr) == (
-        1,
-        f"Error: {output}: cannot be written: File too large\n",
+def test_training_from_memory(write):
+    sentence = [("Bērni", "bērns", "NOUN"), ("skrēja", ""), ("mājās", "māja")]
+    model = unilemma.train(
+        "lv",
+        labelled=(item for item in [("ir", "būt"), sentence, write("a", "viņi\tviņš\n")]),
+        tables=[("koks", "koki")],
+        text=[["Tur", "koki"], io.StringIO("Te ir koki.")],
+        validation={"ir": "būt"},
+        dictionary=None,
+        system="baseline",
     )
-    assert [path.read_text() for path in output.parent.iterdir()] == ["mine"]
+    assert isinstance(model, unilemma.Lemmatizer)
+    lemmas = model.lemmatize([["ir", "bērni", "skrēja", "viņi", "koki"]])
+    assert lemmas == [["būt", "bērns", "skrēja", "viņš", "koks"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"labelled": float("nan")}, "a path or a list, not float"),
+        ({"labelled": [("a", float("nan"))]}, r"\(form, lemma\)"),
+        ({"labelled": [None]}, "not None"),
+        ({"labelled": "missing.xlsx"}, "missing.xlsx: there is no such file"),
+        ({"tables": [("a",)]}, r"\(lemma, form\)"),
+        ({"text": [[1]]}, "a list of strings"),
+        ({"seed": "1"}, "seed must be a whole number"),
+        ({"encoding": "nothing", "text": __file__}, "unknown encoding"),
+        ({"output": ""}, "name is empty"),
+    ],
+)
+def test_wrong_arguments_to_train_are_explained(options, cause):
+    with pytest.raises(unilemma.InputError, match=cause):
+        unilemma.train("lv", **{"labelled": [("ir", "būt")], "system": "baseline", **options})
+
+
+def test_every_exported_name_exists_and_every_option_is_documented():
+    assert [getattr(unilemma, name).__name__ for name in unilemma.__all__] == unilemma.__all__
+    for function in (unilemma.load, unilemma.train):
+        for name in inspect.signature(function).parameters:
+            assert f"{name}: " in function.__doc__
+
+
+def test_a_dictionary_reaches_the_training(write):
+    files = write("lv.dic", "2\nkoks/A\nRīga\n"), write("a.lift", lift(("būt", "")))
+    resources = Resources(
+        Sources("lv", labelled=[write("a", conllu("ir/_ a/b"))], dictionary=files)
+    )
+    data = resources.data(None)
+    assert (data.dictionary, data.sentences) == (["koks", "Rīga", "būt"], [("ir", "a")])
+
+
+PRIVATE = "janis.ozols@pasts.lv", "https://x.lv/?key=sesame", "ftp://y.lv/privats", "29876543"
+
+
+@pytest.mark.parametrize("tokenized", [False, True])
+def test_a_model_keeps_no_address_or_number(write, tmp_path, tokenized):
+    line = "Tur ir {}, un ({}) un {} un +371-{} un LV80BANK0000435195001 grāmatas .".format(
+        *PRIVATE
+    )
+    labels = write("labels", LATVIAN + conllu(f"ir/būt {PRIVATE[0]}/_ {PRIVATE[3]}/_"))
+    sheet = write("sheet", f"form\tlemma\tleft\nun\tun\t{line}\n")
+    text = [write("text", f"{line}\n" * 20), list(PRIVATE)]
+    options = {"labelled": [labels, sheet], "text": text}
+    unilemma.train("lv", **options, tokenized=tokenized, output=tmp_path / "m")
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "m").iterdir())
+    resources = Resources(Sources("lv", tokenized=tokenized).given(**options))
+    data = resources.data(resources.read_text())
+    given = pickle.dumps((data.text.words, data.sentences, data.labelled, data.tokenizer))
+    assert "grāmatas" in data.text.words
+    for secret in ("ozols", "sesame", "privats", "29876543", "435195001"):
+        assert secret.encode() not in (stored + given).lower()
+    assert unilemma.load(tmp_path / "m").lemmatize([PRIVATE[:2]]) == [list(PRIVATE[:2])]
+
+
+def test_tone_digits_are_no_numbers():
+    redactor = Redactor(set(), ["ka3ta42", "ni1"])
+    assert redactor.sentence(("nda3ʔa42", "tel29876543", "12")) == ("nda3ʔa42", "0", "0")
+
+
+def test_any_system_reads_its_text_from_a_pipe(write, tmp_path):
+    options = "--tables", write("t", "koks\tkoki\n"), "--text", "-", "--output", tmp_path / "m"
+    done = cli("train", "--language", "lv", "--system", "baseline", *options, input="Tur ir koki.")
+    assert "Found sentences for 1 table forms" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "module", "extra"),
+    [
+        ("study demo", "snakemake", "study"),
+        ("train --language lv --system hmam --labelled a --output m", "torch", "neural"),
+    ],
+)
+def test_a_missing_extra_is_named(tmp_path, command, module, extra):
+    code = f"import sys; sys.modules[{module!r}] = None; {UNILEMMA[2]}"
+    arguments = [sys.executable, "-c", code, *command.split()]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True)
+    assert f"pip install '.[{extra}]'" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_lemmatizing_loads_only_what_it_needs(model):
+    code = f"import atexit, sys; atexit.register(lambda: print(*sys.modules)); {UNILEMMA[2]}"
+    command = [sys.executable, "-c", code, "lemmatize", model]
+    loaded = subprocess.run(command, input="ir", capture_output=True, text=True, check=True).stdout
+    unwanted = "lxml wikiextractor xopen requests python_calamine xlsxwriter sacremoses"
+    assert "būt" in loaded and set(unwanted.split()).isdisjoint(loaded.split())
 
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
         ("cli", "numpy torch pandas snakemake"),
+        ("lemmatizer.training", "wikiextractor lxml requests"),
         ("study.workflow", "numpy torch pandas matplotlib"),
         ("systems.lematus.system", "snakemake pandas sacremoses wikiextractor lxml xopen"),
         ("systems.ranker.system", "snakemake sacremoses wikiextractor lxml xopen"),

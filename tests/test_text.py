@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import cli, dump, page, run_capped
-from unilemma.core import files
+from unilemma.core import reading
 from unilemma.formats import documents as text
 from unilemma.formats import wikitext
 from unilemma.text.moses import MosesTokenizer, most_sentences, split_sentences
@@ -183,7 +183,7 @@ def test_another_encoding_is_not_guessed(write, encoding, line):
 
 
 def test_an_endless_line_is_refused(write):
-    path = write("text.txt", "Rad.\n" + "a" * (files.MAX_LINE_LENGTH + 1))
+    path = write("text.txt", "Rad.\n" + "a" * (reading.MAX_LINE_LENGTH + 1))
     assert (
         "line 2: over 10,000,000" in cli("sentences", "--language", "sv", path, fails=True).stderr
     )

@@ -16,3 +16,13 @@ def describe(error: InputError | OSError) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)
+
+
+def require_extra(extra: str, user: str, *modules: str) -> None:
+    """Name the optional install that `user` needs, if one of its modules is missing."""
+    from importlib.util import find_spec
+
+    if not all(map(find_spec, modules)):
+        raise InputError(
+            f"{user} needs the [{extra}] extra. In unilemma's folder: pip install '.[{extra}]'"
+        )

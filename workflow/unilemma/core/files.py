@@ -1,110 +1,103 @@
-"""Reading that names the file at fault, and writing that leaves all or nothing."""
+"""Writing that leaves all or nothing, and the small files that the project keeps for itself."""
 
-import codecs
 import hashlib
-import io
 import json
-import lzma
 import os
+import platform
 import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from unilemma.core.errors import InputError
-from unilemma.core.source import Source
 
 StrPath = str | os.PathLike[str]
-MAX_LINE_LENGTH = 10_000_000
-_ENCODING_ADVICE = "save it as UTF-8, or name its encoding (--encoding)"
-
-
-@contextmanager
-def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
-    """Open a file, compressed or not; "-" is standard input."""
-    from xopen import xopen
-
-    try:
-        if str(path) == "-":
-            yield io.BufferedReader(sys.stdin.buffer)  # type: ignore[arg-type]
-        else:
-            with xopen(Source.parse(path).address, "rb", threads=0) as stream:
-                yield io.BufferedReader(stream, 1 << 16)  # type: ignore[arg-type]
-    except EOFError:
-        raise InputError.at(path, "the compressed file is cut short") from None
-    except (OSError, zlib.error, lzma.LZMAError) as error:
-        cause = getattr(error, "strerror", None) or f"the compressed file is damaged ({error})"
-        raise InputError.at(path, cause) from None
-
-
-def decode_lines(stream: io.BufferedReader, path: StrPath, encoding: str) -> Iterator[str]:
-    """Yield lines exactly as written, with their endings and any byte-order mark."""
-    number, encoding = 0, Source.parse(path).options.get("encoding", encoding)
-    try:
-        with io.TextIOWrapper(stream, encoding, newline="") as text:
-            while line := text.readline(MAX_LINE_LENGTH + 1):
-                number += 1
-                if len(line) > MAX_LINE_LENGTH:
-                    raise InputError.at(path, f"over {MAX_LINE_LENGTH:,} characters long", number)
-                if "\0" in line:
-                    cause = f"a NUL character shows that this is not {encoding} text"
-                    raise InputError.at(path, f"{cause}; {_ENCODING_ADVICE}", number)
-                yield line
-    except UnicodeError as error:
-        if isinstance(error, UnicodeDecodeError):
-            number += error.object.count(b"\n", 0, error.start)
-        raise InputError.at(path, f"not {encoding} text; {_ENCODING_ADVICE}", number + 1) from None
-
-
-def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    with open_bytes(path) as stream:
-        yield from decode_lines(stream, path, encoding)
+_DRAFT = ".draft-"
 
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
     """Yield a draft path, for a file or a folder, that becomes `path` if the block succeeds."""
-    target = Path(path).resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
+    target = replaceable(path)
+    with writing_to(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+    with writing_to(path, unless_about_another=True), scratch_folder(target) as scratch:
+        draft = scratch / "new" / target.name
+        draft.parent.mkdir()
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        if draft.is_dir() and target.is_dir():  # a folder cannot be replaced in one step
+            (scratch / "old").mkdir()
+            target.rename(scratch / "old" / target.name)
+        draft.replace(target)
+
+
+def replaceable(path: StrPath) -> Path:
+    """The real path, unless replacing it would pull the current folder from under the user."""
+    if not os.fspath(path):
+        raise InputError("The output's name is empty.")
+    target = Path(os.path.realpath(path))
+    if Path.cwd().is_relative_to(target):
+        raise InputError.at(path, "the current folder cannot be replaced; choose another name")
+    return target
+
+
+@contextmanager
+def writing_to(path: StrPath, unless_about_another: bool = False) -> Iterator[None]:
+    """Blame the system's errors on `path`, and not on a draft that the user never named."""
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as scratch:
-            draft = Path(scratch, target.name)
-            yield draft
-            if target.exists():
-                shutil.copymode(target, draft)
-            if draft.is_dir() and target.is_dir():
-                target.rename(Path(scratch, f"{target.name}.old"))
-            draft.replace(target)
+        yield
     except OSError as error:
-        if error.filename and ".draft-" not in str(error.filename):
+        if unless_about_another and error.filename and _DRAFT not in str(error.filename):
             raise
         raise InputError.at(path, f"cannot be written: {error.strerror or error}") from None
 
 
-def write_chunks(path: StrPath, chunks: Iterable[str], encoding: str = "utf-8") -> None:
-    """ "-" is standard output. It, a pipe and a device are written as the text comes."""
-    from xopen import xopen
+@contextmanager
+def scratch_folder(target: Path) -> Iterator[Path]:
+    """A hidden folder beside `target`. It is locked while in use, so that a dead one shows."""
+    # A shared disk's locks may not reach other machines. So a folder is taken for dead only by
+    # the machine that made it, or by a writer of the same target.
+    host, name = (f"{zlib.crc32(os.fsencode(s)):08x}" for s in (platform.node(), target.name))
+    for folder in target.parent.glob(f"{_DRAFT}*-*-*"):
+        if host in folder.name or name in folder.name:
+            with suppress(OSError), (folder / "lock").open("r+b") as lock:
+                if _take(lock.fileno()):
+                    _discard(folder)
+    folder = Path(tempfile.mkdtemp(prefix=f"{_DRAFT}{host}-{name}-", dir=target.parent))
+    try:
+        with (folder / "unlocked").open("wb") as lock:
+            if _take(lock.fileno()):
+                (folder / "unlocked").rename(folder / "lock")
+            yield folder
+    finally:
+        _discard(folder)
 
-    with ExitStack() as stack:
-        if str(path) == "-":
-            stream = sys.stdout.buffer
-        else:
-            special = Path(path).exists() and not Path(path).is_file()
-            target = Path(path) if special else stack.enter_context(replacing(path))
-            packed = target.suffix in (".gz", ".bz2", ".xz")
-            opened = xopen(target, "wb", threads=0) if packed else target.open("wb")
-            stream = stack.enter_context(opened)
-        try:
-            for content in codecs.iterencode(chunks, encoding):
-                stream.write(content)
-                stream.flush()
-        except UnicodeEncodeError as error:
-            letters = error.object[error.start : error.end]
-            raise InputError(f"{letters!r} cannot be written in {encoding}.") from None
+
+def _take(lock: int) -> bool:
+    """False if another holds the lock, or the system has no locks."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
+
+
+def _discard(scratch: Path) -> None:
+    with suppress(FileNotFoundError):  # another process may be discarding it too
+        for old in scratch.glob("old/*"):
+            if not (scratch.parent / old.name).exists():  # stopped between the two renames
+                old.rename(scratch.parent / old.name)
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_text(path: StrPath, text: str) -> None:

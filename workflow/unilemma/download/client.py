@@ -4,9 +4,10 @@ import logging
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import requests
+from urllib3 import BaseHTTPResponse
 from urllib3.util import Retry
 
 from unilemma import __version__
@@ -15,7 +16,11 @@ from unilemma.core.files import file_hash
 
 log = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 60
-_CHUNK = 1 << 16
+PROGRESS_SECONDS = 5
+CONTACT_ADVICE = (
+    "give your mail address or home page as --contact, or as downloads.contact in a study's config"
+)
+_CHUNK = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -28,16 +33,40 @@ class Remote:
         return Path(unquote(urlsplit(self.url).path)).name.lstrip(".") or "download"
 
 
+class _LoggedRetry(Retry):
+    def sleep(self, response: BaseHTTPResponse | None = None) -> None:
+        asked = response and self.get_retry_after(response)
+        cause = f"answered {response.status}" if response else "cannot be reached"
+        seconds = asked or self.get_backoff_time()
+        log.info("The server %s; trying again in %.0f s (%s more).", cause, seconds, self.total)
+        super().sleep(response)
+
+
+class _Progress:
+    """Lines rather than a bar, as they must make sense in a job's log too."""
+
+    def __init__(self, name: str, done: int, left: str | None) -> None:
+        self.name, self.done, self.shown = name, done, time.monotonic()
+        self.total = f" of {(done + int(left)) / 1e6:,.1f}" if left and left.isdecimal() else ""
+
+    def add(self, size: int) -> None:
+        self.done += size
+        if time.monotonic() - self.shown >= PROGRESS_SECONDS:
+            self.shown = time.monotonic()
+            log.info("%s: %s%s MB", self.name, f"{self.done / 1e6:,.1f}", self.total)
+
+
 class Client:
     """Holds one connection at a time."""
 
     def __init__(self, contact: str = "", retries: int = 6, backoff_seconds: float = 2) -> None:
         self.retries, self.backoff_seconds = retries, backoff_seconds
+        self.contact = " ".join(contact.split())
         self.session = requests.Session()
-        about = "; ".join(filter(None, ["lemmatization research", contact]))
+        about = "; ".join(filter(None, ["lemmatization research", quote(self.contact, " @:/+")]))
         self.session.headers["User-Agent"] = f"unilemma/{__version__} ({about})"
         self.session.headers["Accept-Encoding"] = "identity"  # ranges count the stored bytes
-        policy = Retry(
+        policy = _LoggedRetry(
             retries,
             status_forcelist=(429, 500, 502, 503, 504),
             backoff_factor=backoff_seconds,
@@ -51,9 +80,14 @@ class Client:
         with self._get(url, {}, tolerated=404) as response:
             return None if response.status_code == 404 else response.text
 
+    def has(self, url: str) -> bool:
+        with self._get(url, {}, tolerated=404) as response:  # the body is never read
+            return response.status_code != 404
+
     def fetch(self, remote: Remote, partial: Path) -> None:
         """Complete the file `partial`, which an earlier attempt may have begun."""
         partial.parent.mkdir(parents=True, exist_ok=True)
+        log.info("Downloading %s", remote.url)
         failures = 0
         while True:
             before = _size(partial)
@@ -88,8 +122,10 @@ class Client:
                 stamp.write_text(
                     response.headers.get("ETag", response.headers.get("Last-Modified", ""))
                 )
+                left = response.headers.get("Content-Length")
+                progress = _Progress(remote.name, file.tell(), left)
                 for chunk in response.iter_content(_CHUNK):
-                    file.write(chunk)
+                    progress.add(file.write(chunk))
 
     def _get(self, url: str, headers: dict[str, str], tolerated: int) -> requests.Response:
         try:
@@ -99,9 +135,10 @@ class Client:
             raise InputError.at(url, cause) from None
         if response.status_code not in (200, 206, tolerated):
             response.close()
-            raise InputError.at(
-                url, f"the server answered {response.status_code} {response.reason}"
-            )
+            cause = f"the server answered {response.status_code} {response.reason}"
+            if response.status_code == 403:
+                cause += f"; it may want to know who is asking, so {CONTACT_ADVICE}"
+            raise InputError.at(url, cause)
         return response
 
 

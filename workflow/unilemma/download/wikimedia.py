@@ -3,18 +3,27 @@
 import datetime
 import json
 import re
+from urllib.parse import urlsplit
 
 from unilemma.core.errors import InputError
-from unilemma.download.client import Client, Remote
+from unilemma.download.client import CONTACT_ADVICE, Client, Remote
 
 # Big wikis are dumped in parts, which a later job joins.
-_JOBS = "articlesmultistreamdumprecombine", "articlesmultistreamdump"
+_JOBS = (
+    "articlesmultistreamdumprecombine",
+    "articlesmultistreamdump",
+    "articlesdumprecombine",
+    "articlesdump",
+)
+WANTS_CONTACT = "wikimedia.org"  # its mirrors do not
 _MONTHS_OF_EXPORTS = 4
 
 
 def resolve(client: Client, base: str, language: str, date: str) -> tuple[str, list[Remote]]:
     """A finished dump's date and files. Links named `latest` may mix runs, so they are not used."""
     base, wiki = base.rstrip("/"), f"{language.replace('-', '_')}wiki"
+    if not client.contact and f".{urlsplit(base).hostname}".endswith(f".{WANTS_CONTACT}"):
+        raise InputError(f"Wikimedia asks who is downloading; {CONTACT_ADVICE}.")
     dates, export_dates = [date], [date]
     if date == "latest":
         listing = client.text(f"{base}/{wiki}/") or ""
@@ -25,23 +34,31 @@ def resolve(client: Client, base: str, language: str, date: str) -> tuple[str, l
             return candidate, remotes
     for candidate in export_dates:
         day = f"{candidate[:4]}-{candidate[4:6]}-{candidate[6:]}"
-        folder = f"{base}/other/mediawiki_content_current/{wiki}/{day}/xml/bzip2"
-        if remotes := _content_export(client, folder):
-            return candidate, remotes
+        # Some mirrors keep `other` beside the dumps' folder, and not in it.
+        for root in dict.fromkeys((base, base.removesuffix("/dumps"))):
+            folder = f"{root}/other/mediawiki_content_current/{wiki}/{day}/xml/bzip2"
+            if remotes := _content_export(client, folder):
+                return candidate, remotes
     cause = f"no finished dump for {date!r}; only the last few months are kept"
     raise InputError.at(f"{base}/{wiki}/", cause)
 
 
 def _dump(client: Client, folder: str) -> list[Remote]:
+    """None while it runs: its status may then lack jobs, files or hashes, or be half written."""
     address = f"{folder}/dumpstatus.json"
+    status = (client.text(address) or "{}").strip()
+    if status[:1] not in ("{", ""):
+        raise InputError.at(address, "the server sent something other than a status")
     try:
-        jobs = json.loads(client.text(address) or '{"jobs": {}}')["jobs"]
-    except (json.JSONDecodeError, KeyError):
-        raise InputError.at(address, "the server sent something other than a status") from None
-    for job in (jobs.get(name, {}) for name in _JOBS):
-        if job.get("status") == "done":
-            names = sorted((name for name in job["files"] if ".xml" in name), key=_numbers)
-            return [Remote(f"{folder}/{n}", ("sha1", job["files"][n]["sha1"])) for n in names]
+        jobs = json.loads(status).get("jobs") or {}
+    except json.JSONDecodeError:
+        return []
+    for job in (jobs.get(name) or {} for name in _JOBS):
+        files = job.get("files") or {}
+        names = sorted((name for name in files if ".xml" in name), key=_numbers)
+        hashes = [(files[name] or {}).get("sha1", "") for name in names]
+        if job.get("status") == "done" and names and all(hashes):
+            return [Remote(f"{folder}/{n}", ("sha1", digest)) for n, digest in zip(names, hashes)]
     return []
 
 

@@ -1,62 +1,326 @@
-"""CoNLL-U, read so that every line can be written back as it came."""
+"""CoNLL-U and CoNLL-U Plus, read so that every byte can be written back as it came.
 
+A block of sentences is cut into cells with arrays, so that only the cells in use become strings.
+"""
+
+import functools
+import itertools
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
 from typing import NamedTuple
+
+import numpy as np
 
 from unilemma.core.errors import InputError
 from unilemma.core.files import StrPath
+from unilemma.core.reading import Lines, count_lines
+from unilemma.text.tokens import Token, spaced_as
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS = range(6)
-COLUMNS = 10
+STANDARD = "ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(STANDARD))
 MAX_SENTENCE_LINES = 100_000
-_OTHER_ID = re.compile(r"\d+[-.]\d+")  # multiword tokens and empty nodes
-_WORD_LINE = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){4}")
+_TAB, _LINE_FEED, _RETURN, _HASH = b"\t\n\r#"
+_DECLARATION = re.compile(r"# *global\.columns *=([^\r\n]*)")
+_UP_TO_LAST_BLANK_LINE = re.compile(r"(?s).*(?:\n[ \t]*\r?\n|\r\r(?!\n))")
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+
+
+class _Kind(IntEnum):
+    WORD = 0
+    FIRST_WORD = 1
+    OTHER_ROW = 2  # a multiword token or an empty node
+    COMMENT = 3
+    BLANK = 4
+    UNKNOWN = 5
+
+
+class Passage(NamedTuple):
+    """Whole sentences, not yet parsed."""
+
+    lines: Lines
+    path: StrPath
+    columns: tuple[str, ...] = STANDARD
 
 
 class Sentence(NamedTuple):
-    lines: list[str]  # with comments, line endings and the closing blank line
-    words: dict[int, list[str]]  # index in `lines` -> columns
+    """Rows have the ten standard columns, whatever the file has."""
 
-    def with_lemmas(self, lemmas: Iterable[str]) -> str:
-        lines = self.lines.copy()
-        for (index, columns), lemma in zip(self.words.items(), lemmas, strict=True):
-            lines[index] = "\t".join([*columns[:LEMMA], lemma, *columns[LEMMA + 1 :]])
-        return "".join(lines)
+    comments: list[str]
+    words: list[list[str]]
+    ranges: list[list[str]]  # multiword tokens
+
+    @property
+    def text(self) -> str:
+        return self._stated_text() or text_of(self.tokens())
+
+    def tokens(self) -> list[Token]:
+        spans = {
+            int(match[1]): (int(match[2]) - int(match[1]) + 1, row)
+            for row in self.ranges
+            if (match := _RANGE.fullmatch(row[ID]))
+        }
+        tokens, index = [], 0
+        while index < len(self.words):
+            size, row = spans.get(index + 1, (1, self.words[index]))
+            words = tuple(word[FORM] for word in self.words[index : index + max(1, size)])
+            tokens.append(Token(row[FORM], words, "SpaceAfter=No" not in row[MISC]))
+            index += len(words)
+        text = self._stated_text()
+        return spaced_as(text, tokens) if text else tokens
+
+    def _stated_text(self) -> str:
+        matches = (re.match(r"# *text *=(.*)", comment) for comment in self.comments)
+        return next((match[1].strip() for match in matches if match), "")
 
 
-def looks_like_conllu(lines: Iterable[str]) -> bool:
-    """Judge by the first line that is neither blank nor a comment."""
-    for line in lines:
-        if (line := line.lstrip("\ufeff").lstrip()) and not line.startswith("#"):
-            return bool(_WORD_LINE.match(line))
-    return False
+def passages(blocks: Iterable[Lines], path: StrPath) -> Iterator[Passage]:
+    """Cut after blank lines, so that each passage can be parsed alone."""
+    columns: tuple[str, ...] | None = None
+    rest, line = "", 1
+    for block in itertools.chain(blocks, [None]):
+        text = rest + (block.text if block else "")
+        whole = _UP_TO_LAST_BLANK_LINE.match(text, max(0, len(rest) - 2))
+        end = len(text) if block is None else whole.end() if whole else 0
+        text, rest = text[:end], text[end:]
+        if text:
+            columns = _columns(text, columns, path)
+        if text or (block and block.pause):
+            yield Passage(Lines(text, line, bool(block and block.pause)), path, columns or STANDARD)
+        line += count_lines(text)
+        if count_lines(rest) > MAX_SENTENCE_LINES:
+            raise _too_long(path, line)
 
 
-def parse(lines: Iterable[str], path: StrPath) -> Iterator[Sentence]:
-    sentence = Sentence([], {})
-    for number, line in enumerate(lines, 1):
-        columns = line.split("\t")
-        first = columns[ID].lstrip("\ufeff").strip()
-        if first.isdecimal() or _OTHER_ID.fullmatch(first):
-            if len(columns) < COLUMNS or "".join(columns[COLUMNS:]).strip():
-                cause = f"CoNLL-U has {COLUMNS} tab-separated columns, not {len(columns)}"
-                raise InputError.at(path, cause, number)
-            if not columns[FORM].strip():
-                raise InputError.at(path, "the FORM column is empty", number)
-            if first == "1" and sentence.words:  # the blank line was lost, as in joined files
-                yield sentence
-                sentence = Sentence([], {})
-            if first.isdecimal():
-                sentence.words[len(sentence.lines)] = columns
-        elif not first.startswith("#") and (first or "".join(columns[1:]).strip()):
-            cause = f"expected a word number, a comment or a blank line, not {line.strip()[:40]!r}"
-            raise InputError.at(path, cause, number)
-        sentence.lines.append(line)
-        if len(sentence.lines) > MAX_SENTENCE_LINES:
-            raise InputError.at(path, f"a sentence has over {MAX_SENTENCE_LINES:,} lines", number)
-        if not first:
+def _columns(text: str, known: tuple[str, ...] | None, path: StrPath) -> tuple[str, ...]:
+    declared = [
+        tuple(match[1].upper().split())
+        for match in (_DECLARATION.finditer(text) if "global.columns" in text else ())
+        if text[match.start() - 1 : match.start()] in "\r\n\ufeff"
+    ]
+    opens_with_one = declared and _DECLARATION.match(text.lstrip("\ufeff").lstrip())
+    columns = known or (declared[0] if opens_with_one else STANDARD)
+    if any(other != columns for other in declared):
+        raise InputError.at(path, "global.columns must be the first line, and hold for every row")
+    if not {"ID", "FORM"} <= set(columns):
+        raise InputError.at(path, "global.columns must name ID and FORM")
+    return columns
+
+
+class Block:
+    """A parsed passage. Lists and arrays with an item for each word are in the file's order."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._lines, self._path, self._columns = passage
+        self._bytes = content = np.frombuffer(f"{self._lines.text}\n".encode(), np.uint8)
+        # Each of these has an item for each line. A line's end is before its ending.
+        self._starts, self._ends = _line_bounds(content, "\r" in self._lines.text)
+        self._tabs = np.append(np.flatnonzero(content == _TAB), len(content))
+        self._first_tabs = self._tabs.searchsorted(self._starts)
+        self._tab_counts = np.diff(self._first_tabs, append=len(self._tabs) - 1)
+        self._kinds = self._classify()
+        self._words = np.flatnonzero(self._kinds <= _Kind.FIRST_WORD)  # their lines
+        # A sentence opens after a blank line, or at a word 1 if that line was lost in joining.
+        blanks = np.cumsum(self._kinds == _Kind.BLANK)[self._words]
+        opens = (np.diff(blanks, prepend=-1) > 0) | (self._kinds[self._words] == _Kind.FIRST_WORD)
+        self._bounds = np.append(np.flatnonzero(opens), len(self._words))  # in words
+        self.forms = self._cells(self._words, "FORM")
+        self._check_words()
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def by_sentence(self, items: list[str]) -> list[list[str]]:
+        return [items[start:end] for start, end in itertools.pairwise(self._bounds.tolist())]
+
+    def tags(self) -> list[str]:
+        if not {"UPOS", "FEATS"} <= set(self._columns):
+            return [tag_of(tag, "_") for tag in self._cells(self._words, "UPOS")]
+        # Few pairs differ, so both cells are taken as one string, and that is looked up.
+        places = (self._place(self._words, name) for name in ("UPOS", "FEATS"))
+        starts, ends = (np.column_stack(bounds).ravel() for bounds in zip(*places))
+        return list(map(_tag_of_cells, self._gather(starts, ends, per_string=2)))
+
+    def with_lemmas(self, lemmas: Sequence[str]) -> str:
+        if "LEMMA" not in self._columns:
+            raise InputError.at(self._path, "global.columns names no LEMMA column to fill")
+        if not lemmas:
+            return self._lines.text
+        starts, ends = self._place(self._words, "LEMMA")
+        # Each old lemma gives way to a NUL, which no input has, and the text is split at those.
+        content = self._bytes[:-1].copy()
+        content[_indices(starts, ends - starts)] = 0xFF  # no byte of UTF-8
+        marked = np.insert(content, starts, 0).tobytes().replace(b"\xff", b"")
+        pieces = [""] * (2 * len(lemmas) + 1)
+        pieces[::2], pieces[1::2] = marked.decode().split("\0"), lemmas
+        return "".join(pieces)
+
+    def sentences(self) -> Iterator[Sentence]:
+        lines = self._gather(self._starts, self._ends)
+        places = [self._columns.index(n) if n in self._columns else None for n in STANDARD]
+        kinds, cuts = self._kinds.tolist(), self._cuts().tolist()
+        for start, end in itertools.pairwise(cuts):
+            sentence = Sentence([], [], [])
+            for line, kind in zip(lines[start:end], kinds[start:end]):
+                if kind == _Kind.COMMENT:
+                    sentence.comments.append(line.lstrip("\ufeff").strip())
+                elif kind != _Kind.BLANK:
+                    row = line.lstrip("\ufeff").split("\t")
+                    if self._columns != STANDARD:
+                        row = ["_" if place is None else row[place] for place in places]
+                    (sentence.ranges if kind == _Kind.OTHER_ROW else sentence.words).append(row)
             yield sentence
-            sentence = Sentence([], {})
-    if sentence.lines:
-        yield sentence
+
+    def part(self, start: int, end: int) -> Passage:
+        """The passage of these sentences alone, counted from 0."""
+        first, last = self._cuts()[[start, end]]
+        bounds = np.append(self._starts, len(self._bytes) - 1)
+        text = self._bytes[bounds[first] : bounds[last]].tobytes().decode()
+        lines = Lines(text, self._lines.line + int(first), self._lines.pause)
+        return Passage(lines, self._path, self._columns)
+
+    def _cuts(self) -> np.ndarray:
+        """The line at which each sentence starts, with its comments, and where the last ends."""
+        if not len(self):
+            return np.zeros(1, dtype=np.intp)
+        closing = np.flatnonzero((self._kinds <= _Kind.FIRST_WORD) | (self._kinds == _Kind.BLANK))
+        later = self._words[self._bounds[1:-1]]
+        return np.concatenate(
+            [[0], closing[closing.searchsorted(later) - 1] + 1, [len(self._kinds)]]
+        )
+
+    def _classify(self) -> np.ndarray:
+        width = len(self._columns)
+        kinds = np.full(len(self._starts), _Kind.UNKNOWN, np.int8)
+        full = np.flatnonzero(self._tab_counts == width - 1)
+        kinds[full] = np.frombuffer(bytes(map(_kind_of_id, self._cells(full, "ID"))), np.int8)
+        kinds[self._starts == self._ends] = _Kind.BLANK
+        if self._columns[0] == "ID":
+            kinds[self._bytes[self._starts] == _HASH] = _Kind.COMMENT
+        odd = np.flatnonzero(kinds == _Kind.UNKNOWN)
+        for index, line in zip(odd.tolist(), self._gather(self._starts[odd], self._ends[odd])):
+            kinds[index] = self._kind_of_odd_line(line.lstrip("\ufeff"), index)
+        return kinds
+
+    def _kind_of_odd_line(self, line: str, index: int) -> _Kind:
+        if not line.strip() or line.lstrip().startswith("#"):
+            return _Kind.COMMENT if line.strip() else _Kind.BLANK
+        cells, width, at = line.split("\t"), len(self._columns), self._columns.index("ID")
+        kind = _kind_of_id(cells[at] if at < len(cells) else "")
+        if kind == _Kind.UNKNOWN:
+            expected = "a word number and a tab, a comment or a blank line"
+            raise self._error(f"expected {expected}, not {line.strip()[:40]!r}", index)
+        if len(cells) < width or "".join(cells[width:]).strip():
+            raise self._error(f"CoNLL-U has {width} tab-separated columns, not {len(cells)}", index)
+        return kind
+
+    def _check_words(self) -> None:
+        if not all(map(str.strip, self.forms)):
+            empty = next(i for i, form in enumerate(self.forms) if not form.strip())
+            raise self._error("the FORM column is empty", self._words[empty])
+        if (too_long := np.diff(self._bounds) > MAX_SENTENCE_LINES).any():
+            start = self._words[self._bounds[too_long.argmax()]]
+            raise _too_long(self._path, self._lines.line + int(start))
+
+    def _error(self, cause: str, index: int) -> InputError:
+        return InputError.at(self._path, cause, self._lines.line + int(index))
+
+    def _place(self, lines: np.ndarray, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """Where a column's cell starts and ends in each of the lines."""
+        column = self._columns.index(name)
+        closing = self._first_tabs[lines] + column
+        starts = self._tabs[closing - 1] + 1 if column else self._starts[lines]
+        return starts, np.minimum(self._tabs[closing], self._ends[lines])
+
+    def _cells(self, lines: np.ndarray, name: str) -> list[str]:
+        if name not in self._columns:
+            return ["_"] * len(lines)
+        return self._gather(*self._place(lines, name))
+
+    def _gather(self, starts: np.ndarray, ends: np.ndarray, per_string: int = 1) -> list[str]:
+        """The text of each span. With `per_string`, that many are joined by tabs."""
+        sizes = ends - starts + 1
+        picked = self._bytes[_indices(starts, sizes)]
+        closers = sizes.cumsum() - 1
+        picked[closers] = _TAB
+        picked[closers[per_string - 1 :: per_string]] = _LINE_FEED
+        return picked.tobytes().decode().split("\n")[:-1]
+
+
+def tag_of(upos: str, features: str) -> str:
+    """An example's tags. Features without a part of speech are none."""
+    return "" if upos in ("_", "") else upos if features in ("_", "") else f"{upos}|{features}"
+
+
+def text_of(tokens: Iterable[Token]) -> str:
+    return "".join(token.form + " " * token.space_after for token in tokens).rstrip()
+
+
+def format_sentence(
+    tokens: Sequence[Token], lemmas: Iterable[str], tags: Iterable[str] = ()
+) -> str:
+    """From `# text` to the closing blank line, in NFC and with plain spaces, as the format asks."""
+    lines = [f"# text = {_plain(text_of(tokens))}"]
+    numbers, lemmas, tags = itertools.count(1), iter(lemmas), iter(tags)
+    for token in tokens:
+        misc = "_" if token.space_after else "SpaceAfter=No"
+        is_multiword = len(token.words) > 1
+        for index, word in enumerate(token.words if is_multiword else [token.form]):
+            number = next(numbers)
+            if is_multiword and not index:
+                span = f"{number}-{number + len(token.words) - 1}"
+                lines.append(f"{span}\t{_plain(token.form)}\t_\t_\t_\t_\t_\t_\t_\t{misc}")
+                misc = "_"
+            cells = f"{_plain(word)}\t{_plain(next(lemmas))}\t{next(tags, '') or '_'}"
+            lines.append(f"{number}\t{cells}\t_\t_\t_\t_\t_\t{misc}")
+    return unicodedata.normalize("NFC", "\n".join(lines)) + "\n\n"
+
+
+def separator_after(text: str) -> str:
+    """What is missing for another sentence to follow."""
+    tail = text[len(text.rstrip()) :]
+    return ("\r\n" if "\r\n" in text else "\n") * max(0, 2 - count_lines(tail))
+
+
+def without_opening(text: str) -> str:
+    """Without what only a file's start may have: a byte-order mark, and the columns' names."""
+    text = text.removeprefix("\ufeff")
+    return text[match.end() :].lstrip("\r\n") if (match := _DECLARATION.match(text)) else text
+
+
+def _plain(text: str) -> str:
+    return text if text.isalpha() else " ".join(text.split()) or "_"
+
+
+def _line_bounds(content: np.ndarray, has_returns: bool) -> tuple[np.ndarray, np.ndarray]:
+    endings = content == _LINE_FEED
+    if not has_returns:
+        ends = np.flatnonzero(endings)
+        return np.append(0, ends[:-1] + 1), ends
+    returns = content == _RETURN
+    paired = np.append(returns[:-1] & endings[1:], False)
+    lasts = np.flatnonzero(endings | (returns & ~paired))
+    return np.append(0, lasts[:-1] + 1), lasts - paired[lasts - 1]
+
+
+def _indices(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Every position in the spans."""
+    return np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+
+
+@functools.lru_cache(1 << 12)
+def _kind_of_id(cell: str) -> _Kind:
+    cell = cell.lstrip("\ufeff").strip()
+    if cell.isdecimal():
+        return _Kind.FIRST_WORD if cell == "1" else _Kind.WORD
+    return _Kind.OTHER_ROW if re.fullmatch(r"\d+[-.]\d+", cell) else _Kind.UNKNOWN
+
+
+@functools.lru_cache(1 << 14)
+def _tag_of_cells(cells: str) -> str:
+    return tag_of(*cells.split("\t"))
+
+
+def _too_long(path: StrPath, line: int) -> InputError:
+    return InputError.at(path, f"a sentence has over {MAX_SENTENCE_LINES:,} lines", line)

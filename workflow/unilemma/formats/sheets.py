@@ -1,169 +1,105 @@
-"""Lists of words as people keep them: TSV, CSV or a spreadsheet."""
+"""Lists of words as people keep them: TSV, CSV or a workbook."""
 
 import csv
 import io
 import itertools
 import re
-import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import NamedTuple
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 
 from unilemma.core.errors import InputError
-from unilemma.core.files import StrPath, read_lines, replacing
+from unilemma.core.files import StrPath
+from unilemma.core.outputs import ending, open_output, write_chunks
+from unilemma.formats.columns import (
+    SAMPLE_ROWS,
+    Layout,
+    Sheet,
+    by_header,
+    find_layout,
+    heads_again,
+    names_both,
+)
+from unilemma.formats.delimited import Row, delimited_rows, guarded
+from unilemma.formats.inputs import Format, Input, Readable, Role, open_input
+from unilemma.formats.workbooks import Converted, format_workbook, workbook_rows
 
-MAX_CELL_LINES = 10
-MAX_WORKBOOK_ROWS = 1 << 20
-HEAD_LINES = 50  # where the delimiter and any header are looked for
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
-# A spreadsheet would compute these. They are written after an apostrophe, which reading removes.
-_FORMULA = re.compile(r"'*[=+\-@].", re.DOTALL)
-_HEADINGS = {
-    "form": {"form", "forms", "word", "wordform", "word form", "inflected form", "token"},
-    "lemma": {"lemma", "lemmas", "headword", "citation form", "dictionary form"},
-    "left": {"left", "left context"},
-    "right": {"right", "right context"},
-    "tags": {"tags", "tag", "features"},
-}
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]  # in the order of the columns asked for; a missing one is empty
+SPREADSHEET_ENDINGS = ".csv", ".xlsx"
+_UNWRITTEN_ENDINGS = ".xls", ".xlsm", ".ods", ".doc", ".docx", ".odt", ".pdf", ".xml", ".zip"
+_ERROR_VALUE = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NULL|NUM|DIV/0|SPILL|ERROR)!)")
+_ROWS_AT_A_TIME = 10_000
 
 
-def read_sheet(
-    path: StrPath,
-    columns: Sequence[str],
-    encoding: str = "utf-8",
-    lines: Iterable[str] | None = None,
-) -> Iterator[Row]:
-    """Rows by the header if there is one, and else by position. Titles and blanks are left out."""
-    if is_workbook(path):
-        rows = _workbook_rows(path)
-    else:
-        rows = _text_rows(read_lines(path, encoding) if lines is None else lines, path)
-    head = list(itertools.islice(rows, HEAD_LINES))
-    for index, (_, cells) in enumerate(head):
-        if header := _header(cells):
-            places, head = [header.get(column, -1) for column in columns], head[index + 1 :]
-            break
-    else:
-        # Rows before the first with two cells are titles, unless no row has two.
-        head = list(itertools.dropwhile(lambda row: sum(map(bool, row.cells)) < 2, head)) or head
-        margin = min((next(i for i, c in enumerate(row.cells) if c) for row in head), default=0)
-        places = list(range(margin, margin + len(columns)))
-    for line, cells in itertools.chain(head, rows):
-        if not (len(cells[0]) > 1 and cells[0].startswith("# ")) and not _header(cells):
-            yield Row(line, [cells[i] if 0 <= i < len(cells) else "" for i in places])
+def read_sheet(path: Readable, columns: Sequence[str], encoding: str = "utf-8") -> Iterator[Row]:
+    with open_input(path, Role.SHEET, encoding) as file:
+        yield from sheet_rows(file, Sheet(tuple(columns)), columns)
 
 
-def is_workbook(path: StrPath) -> bool:
-    return Path(path).suffix.lower() == ".xlsx"
-
-
-def _header(cells: Sequence[str]) -> Mapping[str, int]:
-    names = [cell.lower().replace("_", " ") for cell in cells]
-    if _HEADINGS["lemma"].isdisjoint(names):
-        return {}
-    places = {
-        column: next(i for i, name in enumerate(names) if name in headings)
-        for column, headings in _HEADINGS.items()
-        if not headings.isdisjoint(names)
-    }
-    return places if "form" in places else {}
-
-
-def _text_rows(lines: Iterable[str], path: StrPath) -> Iterator[Row]:
-    lines = (line.lstrip("\ufeff") for line in lines)
-    head = list(itertools.islice(lines, HEAD_LINES))
-    delimiter = _delimiter(head)
-    for number, line in _whole_rows(itertools.chain(head, lines), delimiter):
-        # Line by line, so that a word that is a quotation mark cannot swallow the rows after it.
-        if '"' not in line:
-            cells = line.split(delimiter)
-        elif delimiter == "\t":
-            cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
+def sheet_rows(file: Input, sheet: Sheet, wanted: Sequence[str]) -> Iterator[Row]:
+    """The wanted cells of each row, a missing one empty. A paradigm gives a row for each form."""
+    is_workbook = file.format is Format.WORKBOOK
+    rows = workbook_rows(file) if is_workbook else delimited_rows(file.lines(), file.path)
+    rows = (row for row in rows if not row.cells[0].startswith("# ") or names_both(row.cells))
+    head = list(itertools.islice(rows, SAMPLE_ROWS))
+    layout, start = find_layout([row.cells for row in head], sheet, file.path)
+    picker = _Picker(layout, wanted, file)
+    for row in itertools.chain(head[start:], rows):
+        if row.cells == layout.header[-len(row.cells) :] and len(row.cells) > 1:
+            picker = _Picker(layout, wanted, file)  # the header again, as in joined files
+        elif heads_again(row.cells):
+            picker = _Picker(by_header(row.cells, [], sheet, file.path), wanted, file)
+        elif picker.layout.paradigm:
+            yield from picker.paradigm(row)
         else:
-            try:
-                cells = next(
-                    csv.reader(
-                        [line.strip()], delimiter=delimiter, skipinitialspace=True, strict=True
-                    )
-                )
-            except csv.Error as error:
-                raise InputError.at(
-                    path, f"a quoted cell is not closed ({error})", number
-                ) from None
-        cells = [_unguarded(" ".join(cell.split())) for cell in cells]
-        if any(cells):
-            yield Row(number, cells)
+            yield picker.pick(row)
 
 
-def _whole_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, str]]:
-    """Number the lines, and join those that a line break inside a quoted cell has parted."""
-    inside = '(?:[^"\t]|"")*'
-    opens = re.compile(f'(?:^|{delimiter})"[^\\s"{delimiter}]{inside}$')
-    closes = re.compile(f'{inside}"(?:{delimiter}|\\s*$)')
-    waiting: list[tuple[int, str]] = []
-    for number, line in enumerate(lines, 1):
-        if waiting and closes.match(line):
-            number, line = waiting[0][0], " ".join([*(text.strip() for _, text in waiting), line])
-            waiting = []
-        elif 0 < len(waiting) < MAX_CELL_LINES and '"' not in line and "\t" not in line:
-            waiting.append((number, line))
-            continue
-        yield from waiting
-        waiting = [(number, line)] if '"' in line and opens.search(line) else []
-        if not waiting:
-            yield number, line
-    yield from waiting
+class _Picker:
+    def __init__(self, layout: Layout, wanted: Sequence[str], file: Input) -> None:
+        self.layout, self.wanted, self.path = layout, wanted, file.path
+        places = layout.places
+        self.places = [places.get(role, -1) for role in wanted]  # -1 is an added empty cell
+        self.words = [places[r] for r in ("form", "lemma") if r in places] + [*layout.paradigm]
+        self.padding = [""] * (2 + max([0, *places.values(), *layout.paradigm]))
+        # Only after a last column of words would an extra cell show a word cut at a delimiter.
+        is_closed = len(layout.header) - 1 in self.words
+        self.most = (
+            len(layout.header)
+            if is_closed and file.format is Format.TEXT and len(wanted) > 1
+            else sys.maxsize
+        )
+        self.features = places.get("features") if "tags" in wanted else None
 
+    def pick(self, row: Row) -> Row:
+        if len(row.cells) > self.most and any(row.cells[self.most :]):
+            cause = "this row has more cells than the header; quote the cell or name the column"
+            raise InputError.at(self.path, cause, row.line)
+        cells = row.cells + self.padding
+        for place in self.words:
+            if (cell := cells[place])[:1] == "#" or type(cell) is Converted:
+                self._check(cell, row.line)
+        picked = [cells[place] for place in self.places]
+        if self.features is not None:
+            at = self.wanted.index("tags")
+            picked[at] = "|".join(t for t in (picked[at], cells[self.features]) if t.strip("_"))
+        return Row(row.line, picked)
 
-def _delimiter(head: Sequence[str]) -> str:
-    """Words hold commas, and tags semicolons, so the one that ends the first cell most often."""
-    filled = [line for line in head if line.strip()]
-    if 2 * sum("\t" in line.strip() for line in filled) >= len(filled):
-        return "\t"
-    firsts = [re.search("[\t,;]", _QUOTED.sub("x", line)[1:]) for line in filled]
-    return max("\t,;", key=[match[0] for match in firsts if match].count)
+    def paradigm(self, row: Row) -> Iterator[Row]:
+        shared = dict(zip(self.wanted, self.pick(row).cells))
+        for place, name in self.layout.paradigm.items():
+            tags = ";".join(filter(None, (shared.get("tags"), name)))
+            cell = row.cells[place] if place < len(row.cells) else ""
+            for form in filter(None, (form.strip(" -–—") for form in re.split("[,/]", cell))):
+                own = {**shared, "form": form, "tags": tags}
+                yield Row(row.line, [own[role] for role in self.wanted])
 
-
-def _unquoted(cell: str) -> str:
-    match = _QUOTED.fullmatch(cell)
-    return match[1].replace('""', '"') if match else cell
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
-
-
-def _workbook_rows(path: StrPath) -> Iterator[Row]:
-    import openpyxl
-
-    try:
-        book = openpyxl.load_workbook(path, read_only=True)
-    except (zipfile.BadZipFile, KeyError):
-        raise InputError.at(path, "not an .xlsx workbook, or a damaged one") from None
-    try:
-        sheets = [s for s in book.worksheets if any(map(any, s.iter_rows(values_only=True)))]
-        if len(sheets) > 1:
-            names = ", ".join(sheet.title for sheet in sheets)
-            raise InputError.at(path, f"several sheets are filled ({names}); keep only one")
-        for number, values in enumerate(sheets[0].iter_rows(values_only=True) if sheets else (), 1):
-            if not all(value is None or isinstance(value, str | int) for value in values):
-                cause = "a cell holds a date or a decimal number; format it as text and retype it"
-                raise InputError.at(path, cause, number)
-            cells = ["" if value is None else " ".join(str(value).split()) for value in values]
-            if any(cells):
-                yield Row(number, cells)
-    finally:
-        book.close()
-
-
-def guarded(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    def _check(self, cell: str, line: int) -> None:
+        if isinstance(cell, Converted):
+            cause = (
+                f"a word has become a date or a decimal ({cell}); format it as text and retype it"
+            )
+            raise InputError.at(self.path, cause, line)
+        if _ERROR_VALUE.fullmatch(cell):
+            raise InputError.at(self.path, f"a formula has failed ({cell}); retype the word", line)
 
 
 def format_rows(rows: Iterable[Sequence[str | float]], delimiter: str = "\t") -> str:
@@ -174,31 +110,21 @@ def format_rows(rows: Iterable[Sequence[str | float]], delimiter: str = "\t") ->
     return text.getvalue()
 
 
+def check_sheet_name(path: StrPath) -> None:
+    """A file must not claim a format that it does not have."""
+    if ending(path) in (*_UNWRITTEN_ENDINGS, ".conllu", ".json", ".jsonl"):
+        raise InputError.at(path, f"this output cannot be {ending(path)}; use .xlsx, .csv or .tsv")
+
+
 def write_sheet(path: StrPath, rows: Iterable[Sequence[str]]) -> None:
     """As .xlsx, .csv or TSV, by the name."""
-    with replacing(path) as draft:
-        if is_workbook(path):
-            _write_workbook(draft, rows)
-        elif draft.suffix.lower() == ".csv":
-            # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
-            draft.write_text(format_rows(rows, ","), encoding="utf-8-sig", newline="")
-        else:
-            draft.write_text(format_rows(rows), encoding="utf-8", newline="")
-
-
-def _write_workbook(path: Path, rows: Iterable[Sequence[str]]) -> None:
-    import openpyxl
-
-    book = openpyxl.Workbook()
-    sheet = book.active
-    for number, row in enumerate(rows, 1):
-        if number > MAX_WORKBOOK_ROWS:
-            raise InputError(f"A workbook holds {MAX_WORKBOOK_ROWS:,} rows; write .csv instead.")
-        sheet.append([_NOT_IN_XML.sub("\ufffd", cell) for cell in row])
-    for column in sheet.columns:
-        for cell in column:
-            cell.data_type, cell.number_format = "s", "@"  # text now, and when it is retyped
-        longest = max(len(cell.value or "") for cell in column)
-        sheet.column_dimensions[column[0].column_letter].width = min(60, longest + 2)
-    sheet.freeze_panes = "A2"
-    book.save(path)
+    if ending(path) == ".xlsx":
+        content = format_workbook(rows)
+        with open_output(path) as file:
+            file.write(content)
+        return
+    # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
+    delimiter, encoding = (",", "utf-8-sig") if ending(path) == ".csv" else ("\t", "utf-8")
+    rest = iter(rows)
+    chunks = iter(lambda: format_rows(itertools.islice(rest, _ROWS_AT_A_TIME), delimiter), "")
+    write_chunks(path, chunks, encoding)

@@ -3,19 +3,26 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from unilemma.core.errors import InputError
 from unilemma.core.example import MAX_WORD_LENGTH
-from unilemma.core.files import StrPath
-from unilemma.formats.sheets import read_sheet
+from unilemma.formats.columns import Sheet
+from unilemma.formats.inputs import Format, Readable, Role, name_of, open_input
+from unilemma.formats.sheets import sheet_rows
 from unilemma.text.spelling import Spelling
 
 _LETTER = re.compile(r"[^\W\d_]")
 _SCRAPING_REMAINS = re.compile(r"[?*(){}\[\]|<>,;]|^-|-$")
 _TAGS = re.compile(r"[A-Z][A-Z0-9.]*(;[\w.+/{}]+)+")
-_ENOUGH_TO_JUDGE = 20
+# A small table may well have a few forms of several lemmas.
+_SHEET = Sheet(("lemma", "form", "tags"), repeats_to_judge=10)
+TableSource = Readable | list[tuple[str, str, str]]  # a file, or its rows
+
+
+class Variants(list[tuple[str, str, str]]):
+    """Rows that a dictionary gives beside its headwords. It is no fault if none is usable."""
 
 
 @dataclass
@@ -29,10 +36,12 @@ class Tables:
         return {form: lemmas[0] for form, lemmas in self.lemmas.items() if len(lemmas) == 1}
 
 
-def read_tables(paths: Iterable[StrPath], spelling: Spelling, encoding: str = "utf-8") -> Tables:
+def read_tables(
+    sources: Iterable[TableSource], spelling: Spelling, encoding: str = "utf-8"
+) -> Tables:
     tables = Tables()
     alone: dict[str, tuple[str]] = {}  # a paradigm's forms share one tuple
-    for written, form, _ in table_rows(paths, spelling, encoding, tables.skipped):
+    for written, form, _ in table_rows(sources, spelling, encoding, tables.skipped):
         lemma = spelling.fold(written)
         if lemma == written:
             tables.written.pop(lemma, None)
@@ -47,34 +56,42 @@ def read_tables(paths: Iterable[StrPath], spelling: Spelling, encoding: str = "u
 
 
 def table_rows(
-    paths: Iterable[StrPath], spelling: Spelling, encoding: str, skipped: Counter[str]
+    sources: Iterable[TableSource], spelling: Spelling, encoding: str, skipped: Counter[str]
 ) -> Iterator[tuple[str, str, str]]:
     """Each usable row's lemma, in its own case, normalised form, and tags."""
-    for path in paths:
+    for source in sources:
         rows = tag_like = 0
-        lemmas: set[str] = set()
-        forms: set[str] = set()
-        for _, (lemma, form, tags) in read_sheet(path, ("lemma", "form", "tags"), encoding):
+        for lemma, form, tags in _cells(source, encoding):
             lemma, form = sys.intern(spelling.clean(lemma).strip()), spelling.clean(form).strip()
             if not (lemma.isalpha() and form.isalpha()):
                 tag_like += bool(_TAGS.fullmatch(form) or _TAGS.fullmatch(lemma))
-            if reason := _fault(lemma) or _fault(form):
-                skipped[reason] += 1
+                if reason := _fault(lemma) or _fault(form):
+                    skipped[reason] += 1
+                    continue
+            if len(lemma) > MAX_WORD_LENGTH or len(form) > MAX_WORD_LENGTH:
+                skipped["overlong"] += 1
                 continue
             rows += 1
-            # A lemma has many forms, so counting both shows which column is which.
-            if len(forms) < 100_000 and len(lemmas) < 100_000:
-                lemmas.add(lemma)
-                forms.add(form)
             yield lemma, spelling.fold(form), tags
         layout = "the columns must be lemma, form, tags, or be named in a header"
         if tag_like > rows:
-            raise InputError.at(path, f"tags stand where words should; {layout}")
-        if not rows:
-            raise InputError.at(path, f"no row has a lemma and a one-word form; {layout}")
-        if len(lemmas) >= max(_ENOUGH_TO_JUDGE, 1.5 * len(forms)):
-            cause = f"{len(lemmas):,} lemmas for {len(forms):,} forms suggests swapped columns"
-            raise InputError.at(path, f"{cause}; {layout}")
+            raise InputError.at(name_of(source), f"tags stand where words should; {layout}")
+        if not rows and not isinstance(source, Variants):
+            cause = f"no row has a lemma and a one-word form; {layout}"
+            raise InputError.at(name_of(source), cause)
+
+
+def _cells(source: TableSource, encoding: str) -> Iterator[Sequence[str]]:
+    if isinstance(source, list):
+        yield from source
+        return
+    with open_input(source, Role.TABLES, encoding) as file:
+        if file.format is Format.LIFT:
+            from unilemma.formats.fieldworks import read_lift
+
+            yield from ((lemma, form, "") for lemma, form in read_lift(file).variants)
+        else:
+            yield from (row.cells for row in sheet_rows(file, _SHEET, _SHEET.order))
 
 
 def _fault(word: str) -> str | None:

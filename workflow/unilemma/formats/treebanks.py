@@ -1,30 +1,46 @@
-"""A treebank's words as examples."""
+"""Annotated sentences, from CoNLL-U or FLEx, and their words as examples."""
 
-import itertools
+import sys
 from collections.abc import Callable, Iterable, Iterator
 
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
-from unilemma.core.files import StrPath, read_lines
+from unilemma.core.files import StrPath
+from unilemma.core.reading import Lines
 from unilemma.core.source import Source
 from unilemma.formats import conllu
+from unilemma.formats.inputs import Format, Input, Role, open_input
 
 
-def treebank_words(
-    lines: Iterable[str], path: StrPath, spell: Callable[[str], str]
-) -> Iterator[Example]:
+def passages_of(file: Input) -> Iterator[conllu.Passage]:
+    """As CoNLL-U, and only the range of sentences that the file's name asks for."""
+    if file.format is Format.FLEX:
+        from unilemma.formats.fieldworks import interlinear_as_conllu
+
+        found = conllu.passages([Lines("".join(interlinear_as_conllu(file)), 1)], file.path)
+    else:
+        found = conllu.passages(file.blocks(), file.path)
+    wanted = Source.parse(file.path).sentences
+    return _within(found, wanted, file.path) if wanted else found
+
+
+def sentences_of(file: Input) -> Iterator[conllu.Sentence]:
+    return (sentence for p in passages_of(file) for sentence in conllu.Block(p).sentences())
+
+
+def read_treebank(path: StrPath, encoding: str = "utf-8") -> Iterator[conllu.Sentence]:
+    with open_input(path, Role.TREEBANK, encoding) as file:
+        yield from sentences_of(file)
+
+
+def examples_of(sentence: conllu.Sentence, spell: Callable[[str], str]) -> Iterator[Example]:
     """Every word. One that was not annotated has an empty lemma."""
-    wanted = Source.parse(path).sentences or slice(None)
-    sentences = (sentence for sentence in conllu.parse(lines, path) if sentence.words)
-    for sentence in itertools.islice(sentences, wanted.start, wanted.stop):
-        rows = sentence.words.values()
-        forms = tuple(spell(row[conllu.FORM]).strip() or row[conllu.FORM] for row in rows)
-        for position, row in enumerate(rows):
-            lemma = spell(row[conllu.LEMMA]).strip()
-            if lemma == "_" and forms[position] != "_":
-                lemma = ""
-            tags = "|".join(tag for tag in (row[conllu.UPOS], row[conllu.FEATS]) if tag != "_")
-            yield Example(forms, position, lemma, tags if row[conllu.UPOS] != "_" else "")
+    forms = tuple(spell(row[conllu.FORM]).strip() or row[conllu.FORM] for row in sentence.words)
+    for position, row in enumerate(sentence.words):
+        lemma = spell(row[conllu.LEMMA]).strip()
+        if lemma == "_" and forms[position] != "_":
+            lemma = ""
+        yield Example(forms, position, lemma, conllu.tag_of(row[conllu.UPOS], row[conllu.FEATS]))
 
 
 def read_targets(
@@ -36,9 +52,26 @@ def read_targets(
     """The words to train or score on. The others remain as context."""
     for path in paths:
         found = False
-        for word in treebank_words(read_lines(path, encoding), path, spell):
-            if word.lemma and not (skip_hyphens and "-" in word.lemma):
-                found = True
-                yield word
+        for sentence in read_treebank(path, encoding):
+            for word in examples_of(sentence, spell):
+                if word.lemma and not (skip_hyphens and "-" in word.lemma):
+                    found = True
+                    yield word
         if not found:
             raise InputError.at(path, "no word has a lemma")
+
+
+def _within(
+    passages: Iterable[conllu.Passage], wanted: slice, path: StrPath
+) -> Iterator[conllu.Passage]:
+    seen, stop = 0, wanted.stop or sys.maxsize
+    for passage in passages:
+        block = conllu.Block(passage)
+        start, end = max(0, wanted.start - seen), min(len(block), stop - seen)
+        if start < end:
+            yield block.part(start, end)
+        seen += len(block)
+        if seen >= stop:
+            return
+    if seen <= wanted.start:
+        raise InputError.at(path, f"it has only {seen:,} sentences")

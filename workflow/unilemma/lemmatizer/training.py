@@ -2,67 +2,66 @@
 
 import dataclasses
 import logging
-import random
-from collections.abc import Sequence
+import os
 from pathlib import Path
 
 from unilemma.core.accuracy import score
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
 from unilemma.core.files import StrPath, fingerprint
+from unilemma.core.outputs import STANDARD, check_output
 from unilemma.core.running_text import RunningText
-from unilemma.formats.labels import folded, read_labelled
+from unilemma.formats.inputs import name_of
 from unilemma.lemmatizer.assembling import assemble, train_on_everything
+from unilemma.lemmatizer.augmenting import augment_for_training
 from unilemma.lemmatizer.lemmatizer import Lemmatizer
-from unilemma.lemmatizer.resources import Resources, Sources
-from unilemma.sampling.conditions import Augmentation
+from unilemma.lemmatizer.resources import Resources
+from unilemma.lemmatizer.sources import Sources, check_count
 from unilemma.sampling.keys import word_key
 from unilemma.systems import Entry, find_system
 from unilemma.systems.base import System, Training
 from unilemma.systems.model_folder import check_replaceable
 
 log = logging.getLogger(__name__)
-TABLE_TYPES = 10_000  # the paper's largest augmentation
 VALIDATION_WORDS = 3000
 HELD_OUT_SHARE = 0.1
 FOLDS = 5
 MAX_CROSS_VALIDATED = 5000
 
 
+def check_request(system: str, max_epochs: int | None, output: StrPath | None) -> None:
+    """Refuse what is bound to fail, before anything is downloaded or read."""
+    if not isinstance(system, str):
+        raise InputError(f"The system must be a name, such as 'ranker', not {system!r}.")
+    _ = find_system(system).implementation  # it may need a package that is not installed
+    if max_epochs is not None:
+        check_count("max_epochs", max_epochs, 1)
+    if output is None:
+        return
+    if not isinstance(output, str | os.PathLike) or os.fspath(output) == STANDARD:
+        raise InputError(f"The output must be a folder's path, not {output!r}.")
+    check_output(output)
+    check_replaceable(output)
+
+
 def train(
     sources: Sources,
     system: str = "ranker",
-    validation: Sequence[StrPath] = (),
     max_epochs: int | None = None,
     output: StrPath | None = None,
 ) -> Lemmatizer:
     entry = _checked_entry(sources, system, max_epochs)
-    if output:
-        check_replaceable(output)
     resources = Resources(sources)
-    given = read_labelled(validation, resources.spelling, sources.encoding).examples(
-        resources.reader.tokenizer
-    )
     text = resources.read_text()
     data = resources.data(text)
     if entry.whole_resources:
+        training = Training(validation=resources.validation)
         lemmatizer = train_on_everything(system, entry, data)
-        training = Training(validation=folded(given, resources.spelling))
     else:
-        training = _training(resources, text, entry, folded(given, resources.spelling))
-    if output and entry.neural:
-        key = fingerprint(
-            training.examples,
-            training.validation,
-            entry.version,
-            dataclasses.asdict(entry.settings),
-            sources.seed,
-        )
-        folder = Path(output).resolve()
-        training = dataclasses.replace(
-            training, checkpoint=folder.with_name(f".{folder.name}.{key}.checkpoint")
-        )
-    if not entry.whole_resources:
+        training = _training(resources, text, system, entry)
+        if output and entry.neural:
+            checkpoint = _checkpoint(output, entry, training)
+            training = dataclasses.replace(training, checkpoint=checkpoint)
         lemmatizer = assemble(system, entry.train(training), data)
     _report_accuracy(entry, lemmatizer.system, training)
     if output:
@@ -81,28 +80,32 @@ def _checked_entry(sources: Sources, system: str, max_epochs: int | None) -> Ent
         raise InputError(
             f"{system} needs labelled words or tables; only the ranker learns from text alone."
         )
-    if not entry.whole_resources and not all(Path(path).is_file() for path in sources.text):
-        raise InputError(f"{system} reads the text twice, so it must be a file that exists.")
-    if system == "lemming" and not sources.labelled:
-        raise InputError("lemming needs labelled sentences.")
+    if entry.needs_sentences and not sources.labelled:
+        raise InputError(f"{system} needs labelled sentences.")
+    if sources.dictionary and not entry.whole_resources:
+        log.info(f"{system} learns nothing from a dictionary's headwords; the ranker does.")
     return entry.with_settings(max_epochs=max_epochs) if max_epochs and entry.neural else entry
 
 
-def _training(
-    resources: Resources, text: RunningText | None, entry: Entry, validation: list[Example]
-) -> Training:
-    sources, labelled = resources.sources, resources.labelled
-    lemmas = resources.tables.unambiguous()
-    if entry.family == "lemming":
-        log.info("lemming learns from the labelled sentences alone.")
+def _checkpoint(output: StrPath, entry: Entry, training: Training) -> Path:
+    """Named by all that decides the training, so that only the same command resumes from it."""
+    key = fingerprint(
+        training.examples, training.validation, entry.version, entry.values, training.seed
+    )
+    folder = Path(output).resolve()
+    return folder.with_name(f".{folder.name}.{key}.checkpoint")
+
+
+def _training(resources: Resources, text: RunningText | None, name: str, entry: Entry) -> Training:
+    sources, labelled, validation = resources.sources, resources.labelled, resources.validation
+    if entry.needs_sentences:
+        log.info(f"{name} learns from the labelled sentences alone.")
         augmented = []
-    elif lemmas and text:
-        augmented = resources.augment(Augmentation(TABLE_TYPES))
     else:
-        forms = random.Random(sources.seed).sample(list(lemmas), min(len(lemmas), TABLE_TYPES))
-        augmented = [Example.of(form, lemmas[form]) for form in forms]
+        augmented = augment_for_training(resources, text)
     if not labelled and not augmented:
-        raise InputError.at(", ".join(map(str, sources.tables)), "every form has several lemmas")
+        which = "every form" if text is None else "every form that the text has"
+        raise InputError.at(name_of(*sources.tables), f"{which} has several lemmas")
     if entry.neural and not validation:
         pool = labelled or augmented
         forms = sorted(

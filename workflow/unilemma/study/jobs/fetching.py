@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from unilemma.core.errors import InputError
-from unilemma.core.files import file_hash, open_bytes, replacing, write_json
+from unilemma.core.files import file_hash, replacing, write_json
+from unilemma.core.reading import open_bytes
 from unilemma.download import wikimedia
 from unilemma.download.client import Client, Remote
 from unilemma.download.sources import MANIFEST, Source, files_of
