@@ -1,1 +1,1 @@
-"""Accuracy, subsets, significance and the analyses in the paper's text."""
+"""What the records show: differences with their intervals, and verdicts on the paper's claims."""

@@ -1,132 +1,196 @@
-"""The paper's findings as comparisons, and the rule that judges them."""
+"""The paper's claims, each as the comparisons that it rests on."""
 
-import itertools
-from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
-from unilemma.study.analysis.scores import Difference, Measure, Scores
-from unilemma.study.analysis.significance import LEVEL, p_value
+from unilemma.study.analysis.differences import Contrast, gain
+from unilemma.study.analysis.names import AUGMENTED, label
+from unilemma.study.analysis.scores import Measure
 
-SUPPORTED, CONTRADICTED, UNDETERMINED = "supported", "contradicted", "undetermined"
+
+class Expected(Enum):
+    GAIN = auto()
+    GAIN_IN_EVERY_LANGUAGE = auto()
+    NO_GAIN = auto()
+    NO_DIFFERENCE = auto()
 
 
 class Comparison(NamedTuple):
-    statement: str
+    label: str
     better: Measure
     worse: Measure
     development: bool = False  # over the development languages only
-    absent: bool = False  # the paper finds that `better` is not better
-    beyond_all_words: bool = False  # the gain on this subset against the gain on all words
+    beyond_all_words: bool = False  # the gain on this subset, less the gain on all words
+    stated_gain: float | None = None  # a figure that only the paper's text gives
+    stated_p: str = ""  # the result of a test that the paper's text reports
+    stated_split: str = "dev"  # where that test was made
 
-    def on(self, split: str) -> "Comparison":
-        return self._replace(
-            better=self.better._replace(split=split), worse=self.worse._replace(split=split)
+    def contrast(self, split: str) -> Contrast:
+        better, worse = self.better._replace(split=split), self.worse._replace(split=split)
+        if not self.beyond_all_words:
+            return gain(better, worse)
+        on_all = gain(worse._replace(subset="all"), better._replace(subset="all"))
+        return {**gain(better, worse), **on_all}
+
+
+class Claim(NamedTuple):
+    statement: str
+    comparisons: tuple[Comparison, ...]
+    expected: Expected = Expected.GAIN
+    main: bool = False  # made in the paper's abstract or conclusion
+    presupposes: "Claim | None" = None
+
+
+_LEARNERS = "baseline", "hmam", "lematus0", "lematus20"
+_UM5K = Measure("lematus20", "um5k", "unseen")
+
+
+def _systems(better: str, worse: str, condition: str, words: str) -> Comparison:
+    name = f"{label(better)} over {label(worse)}, {words}".replace("Lematus ", "")
+    return Comparison(name, Measure(better, condition), Measure(worse, condition))
+
+
+def _augmented(better: str, worse: str, thousands: int) -> Comparison:
+    words = f"1k types + {thousands}k table forms"
+    return _systems(better, worse, f"types1k+um{thousands}k", words)
+
+
+def _conditions(better: str, worse: str, development: bool = False) -> tuple[Comparison, ...]:
+    return tuple(
+        Comparison(label(s), Measure(s, better), Measure(s, worse), development) for s in _LEARNERS
+    )
+
+
+def _at_10k_tokens(subset: str) -> tuple[Comparison, ...]:
+    return tuple(
+        Comparison(
+            f"Lematus 20-ch, {subset} {level}s",
+            Measure("lematus20", "tokens10k+um10k", subset, level=level),
+            Measure("lematus20", "tokens10k", subset, level=level),
+            stated_p="< 0.001",
         )
-
-    def measure(self, scores: Scores, languages: Sequence[str]) -> Difference | None:
-        found = scores.difference(self.better, self.worse, languages)
-        if not (found and self.beyond_all_words):
-            return found
-        gains = []
-        for subset in (self.better.subset, "all"):
-            a, b = (
-                scores.by_language(m._replace(subset=subset), found.languages)
-                for m in (self.better, self.worse)
-            )
-            gains.append([a[code] - b[code] for code in found.languages])
-        gap = (sum(gains[0]) - sum(gains[1])) / len(found.languages)
-        return Difference(gap, p_value(*gains), p_value(*gains[::-1]), found.languages)
-
-    def verdict(self, found: Difference | None) -> str:
-        """An absence counts as supported only if there are enough languages to show a gain."""
-        if found is None or 0.5 ** len(found.languages) >= LEVEL:
-            return UNDETERMINED
-        if self.absent:
-            return CONTRADICTED if found.p < LEVEL else SUPPORTED
-        if found.p < LEVEL:
-            return SUPPORTED
-        return CONTRADICTED if found.p_reversed < LEVEL else UNDETERMINED
+        for level in ("token", "type")
+    )
 
 
-def overall(verdicts: Sequence[str]) -> str:
-    """Dev and test must agree, because validation has seen part of dev."""
-    return verdicts[0] if len(set(verdicts)) == 1 else UNDETERMINED
-
-
-def claims(labels: dict[str, str]) -> list[Comparison]:
-    low, high = "types1k", "types1k+um10k"
-    learners = "baseline", "hmam", "lematus0", "lematus20"
-    context = Measure("lematus20", high), Measure("lematus0", high)
-    unseen = (measure._replace(subset="unseen") for measure in context)
-    return [
-        *(
+CONTEXT_HELPS = Claim(
+    "Context helps once 10k table forms are added",
+    (_augmented("lematus20", "lematus0", 10)._replace(stated_p="< 0.001", stated_split="test"),),
+    main=True,
+)
+CLAIMS = (
+    CONTEXT_HELPS,
+    Claim(
+        "Context helps most on unseen words",
+        (
             Comparison(
-                f"Types beat tokens: {labels[s]}",
-                Measure(s, low),
-                Measure(s, "tokens1k"),
+                "That gain on unseen words, less the gain on all words",
+                Measure("lematus20", AUGMENTED, "unseen"),
+                Measure("lematus0", AUGMENTED, "unseen"),
+                beyond_all_words=True,
+            ),
+        ),
+        main=True,
+        presupposes=CONTEXT_HELPS,
+    ),
+    Claim(
+        "Context helps from 1k table forms on",
+        tuple(_augmented("lematus20", "lematus0", size) for size in (1, 5)),
+    ),
+    Claim(
+        "With table forms, Lematus 20-ch beats HMAM",
+        tuple(_augmented("lematus20", "hmam", size) for size in (1, 5, 10)),
+    ),
+    Claim(
+        "Context helps with 5k table forms and no labels",
+        (
+            Comparison(
+                "20-ch over 0-ch, unseen words (Figure 1)",
+                _UM5K,
+                _UM5K._replace(system="lematus0"),
                 development=True,
-            )
-            for s in learners
+                stated_gain=1.6,
+                stated_p="< 0.001",
+            ),
         ),
-        Comparison(
-            "No gain from context at 1k types",
-            Measure("lematus20", low),
-            Measure("lematus0", low),
-            absent=True,
+    ),
+    Claim(
+        "Context does not help with 1k labels alone",
+        (
+            _systems("lematus20", "lematus0", "tokens1k", "1k tokens")._replace(development=True),
+            _systems("lematus20", "lematus0", "types1k", "1k types"),
         ),
-        *(
-            Comparison(f"Augmentation helps: {labels[s]}", Measure(s, high), Measure(s, low))
-            for s in learners
-        ),
-        *(
+        Expected.NO_GAIN,
+    ),
+    Claim(
+        "More contexts for each table form do not help",
+        tuple(
             Comparison(
-                f"Augmentation beats auto-encoding: {labels[s]}",
-                Measure(s, high),
-                Measure("autoencode", high),
+                f"20-ch, {contexts} contexts over 1, unseen words",
+                _UM5K._replace(condition=f"um5kx{contexts}"),
+                _UM5K,
+                development=True,
+                stated_p="not significant",
             )
-            for s in learners[1:]
+            for contexts in (2, 3, 5)
         ),
-        Comparison("Context helps once augmented", *context),
-        Comparison(
-            "Context helps most on unseen words", next(unseen), next(unseen), beyond_all_words=True
+        Expected.NO_GAIN,
+    ),
+    Claim(
+        "1k labelled types beat 1k labelled tokens",
+        _conditions("types1k", "tokens1k", development=True),
+        main=True,
+    ),
+    Claim(
+        "1k labelled types beat 5k table forms",
+        (
+            Comparison(
+                "Lematus 20-ch, unseen words",
+                _UM5K._replace(condition="types1k"),
+                _UM5K,
+                development=True,
+            ),
         ),
-        Comparison(
-            "Augmentation helps at 10k tokens too",
-            Measure("lematus20", "tokens10k+um10k"),
-            Measure("lematus20", "tokens10k"),
-        ),
-    ]
-
-
-def comparisons_in_text() -> list[tuple[Comparison, str]]:
-    """Each comparison for which the paper's text reports a test, with what it reports."""
-    five = Measure("lematus20", "um5k", "unseen")
-    statement = "5k UM types, unseen: 20-ch over 0-ch"
-    found = [
-        (Comparison(statement, five, five._replace(system="lematus0"), development=True), "< 0.001")
-    ]
-    for contexts in (2, 3, 5):
-        statement = f"5k UM types, unseen, 20-ch: {contexts} contexts over 1"
-        more = five._replace(condition=f"um5kx{contexts}")
-        found.append(
-            (Comparison(statement, more, five, development=True, absent=True), "not significant")
-        )
-    hmam, zero, twenty = (
-        Measure(s, "types1k+um10k", split="test") for s in ("hmam", "lematus0", "lematus20")
-    )
-    found.append(
-        (Comparison("1k UDT + 10k UM types, test: 0-ch over HMAM", zero, hmam, absent=True), "0.07")
-    )
-    found.append(
-        (Comparison("1k UDT + 10k UM types, test: 20-ch over 0-ch", twenty, zero), "< 0.001")
-    )
-    for level, subset in itertools.product(("type", "token"), ("unseen", "all")):
-        statement = f"10k tokens, {subset} {level}s: with 10k UM types over without"
-        without = Measure("lematus20", "tokens10k", subset, level=level)
-        found.append(
-            (
-                Comparison(statement, without._replace(condition="tokens10k+um10k"), without),
-                "< 0.001",
+    ),
+    Claim(
+        "Adding 10k table forms to 1k types helps every system",
+        _conditions(AUGMENTED, "types1k"),
+        main=True,
+    ),
+    Claim(
+        "Table forms help in every language",
+        tuple(
+            Comparison(
+                f"20-ch, {words}",
+                Measure("lematus20", f"{labels}+um10k"),
+                Measure("lematus20", labels),
             )
-        )
-    return found
+            for labels, words in {"tokens10k": "10k tokens", "types1k": "1k types"}.items()
+        ),
+        Expected.GAIN_IN_EVERY_LANGUAGE,
+        main=True,
+    ),
+    Claim("10k table forms help more than 1k", _conditions(AUGMENTED, "types1k+um1k")),
+    Claim(
+        "Table forms help more than auto-encoding them",
+        tuple(
+            Comparison(label(s), Measure(s, AUGMENTED), Measure("autoencode", AUGMENTED))
+            for s in _LEARNERS[1:]
+        ),
+    ),
+    Claim("Table forms still help with 10k labelled tokens", _at_10k_tokens("all"), main=True),
+    Claim("Unseen words also gain with 10k labelled tokens", _at_10k_tokens("unseen")),
+    Claim(
+        "On 1k tokens, HMAM beats Lemming",
+        (_systems("hmam", "lemming", "tokens1k", "1k tokens")._replace(development=True),),
+    ),
+    Claim(
+        "Without table forms, HMAM beats Lematus 0-ch",
+        (_systems("hmam", "lematus0", "types1k", "1k types"),),
+    ),
+    Claim(
+        "With table forms, HMAM and Lematus 0-ch are level",
+        (_augmented("lematus0", "hmam", 10)._replace(stated_p="0.07", stated_split="test"),),
+        Expected.NO_DIFFERENCE,
+    ),
+)

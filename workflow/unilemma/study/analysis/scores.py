@@ -1,13 +1,17 @@
-"""A study's accuracies, looked up and compared across languages."""
+"""A study's accuracies, and the right and wrong types behind them."""
 
+import functools
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from unilemma.study.analysis.significance import p_value
+import numpy as np
+from numpy.typing import NDArray
 
-COLUMNS = "language", "system", "condition", "seed", "split", "level", "subset", "accuracy", "n"
+from unilemma.study.records import DataRecord, RunRecord, Score
+
+SPLITS = "dev", "test"
 
 
 class Measure(NamedTuple):
@@ -24,46 +28,63 @@ class Mean(NamedTuple):
     languages: tuple[str, ...]
 
 
-class Difference(NamedTuple):
-    value: float
-    p: float
-    p_reversed: float
-    languages: tuple[str, ...]
+class Outcomes(NamedTuple):
+    """For each type of a split. The accuracy is the sum of `right` over the sum of `weight`."""
+
+    right: NDArray[np.float64]
+    weight: NDArray[np.float64]  # 0 outside the subset
 
 
 class Scores:
-    def __init__(self, runs: Iterable[Mapping[str, Any]]) -> None:
-        self.rows = [
-            {column: {**run, **score}[column] for column in COLUMNS}
-            for run in runs
-            for score in run["scores"]
-        ]
-        self._seeds: dict[tuple[Measure, str], dict[int, float]] = defaultdict(dict)
-        for row in self.rows:
-            measure = Measure(*(row[field] for field in Measure._fields))
-            self._seeds[measure, row["language"]][row["seed"]] = row["accuracy"]
+    def __init__(self, runs: Iterable[RunRecord], data: Iterable[DataRecord] = ()) -> None:
+        self._scored: dict[tuple[Measure, str], list[tuple[RunRecord, Score]]] = defaultdict(list)
+        for run in runs:
+            for score in run.scores:
+                measure = Measure(run.system, run.condition, score.subset, score.split, score.level)
+                self._scored[measure, run.language].append((run, score))
+        self._groups = {(r.language, split): r.tokens[split] for r in data for split in r.tokens}
+        self._type_numbers = functools.cache(
+            lambda *key: np.array(self._groups[key].type_numbers())
+        )
 
-    def by_language(self, measure: Measure, languages: Sequence[str]) -> dict[str, float]:
+    def by_seed(self, measure: Measure, language: str) -> dict[int, float]:
+        return {run.seed: s.accuracy for run, s in self._scored.get((measure, language), ())}
+
+    def by_language(self, measure: Measure, languages: Iterable[str]) -> dict[str, float]:
         """The mean over seeds, for those of the languages that have a score."""
-        found = {code: self._seeds.get((measure, code)) for code in languages}
+        found = {code: self.by_seed(measure, code) for code in languages}
         return {code: statistics.fmean(seeds.values()) for code, seeds in found.items() if seeds}
 
-    def mean(self, measure: Measure, languages: Sequence[str]) -> Mean | None:
+    def mean(self, measure: Measure, languages: Iterable[str]) -> Mean | None:
         if not (values := self.by_language(measure, languages)):
             return None
-        runs = [self._seeds[measure, code] for code in values]
-        shared = set.intersection(*map(set, runs))
-        means = [statistics.fmean(seeds[seed] for seeds in runs) for seed in shared]
+        means = self.seed_means({measure: 1}, list(values))
         spread = statistics.stdev(means) if len(means) > 1 else None
         return Mean(statistics.fmean(values.values()), spread, tuple(values))
 
-    def difference(
-        self, better: Measure, worse: Measure, languages: Sequence[str]
-    ) -> Difference | None:
-        """Over the languages that have both."""
-        firsts = self.by_language(better, languages)
-        if not (seconds := self.by_language(worse, list(firsts))):
+    def seed_means(self, signs: Mapping[Measure, int], languages: Sequence[str]) -> list[float]:
+        """The mean over languages of a sum of measures, for each seed that all of them have."""
+        runs = [(sign, self.by_seed(m, code)) for m, sign in signs.items() for code in languages]
+        shared = sorted(set.intersection(*(set(seeds) for _, seeds in runs)))
+        return [sum(sign * seeds[seed] for sign, seeds in runs) / len(languages) for seed in shared]
+
+    def size(self, measure: Measure, language: str) -> int:
+        return min(score.n for _, score in self._scored[measure, language])
+
+    def outcomes(self, measure: Measure, language: str) -> Outcomes | None:
+        """Averaged over seeds. None unless the records agree on which tokens were scored."""
+        groups = self._groups.get((language, measure.split))
+        if groups is None or measure.subset not in ("all", *groups.subsets):
             return None
-        a, b = [firsts[code] for code in seconds], list(seconds.values())
-        gap = statistics.fmean(a) - statistics.fmean(b)
-        return Difference(gap, p_value(a, b), p_value(b, a), tuple(seconds))
+        types = self._type_numbers(language, measure.split)
+        wrong = [run.wrong.get(measure.split) for run, _ in self._scored[measure, language]]
+        if not all(bits and bits.count == len(types) for bits in wrong):
+            return None
+        tokens = np.bincount(types)
+        weight = (tokens if measure.level == "token" else np.ones_like(tokens)).astype(float)
+        if measure.subset != "all":
+            weight *= groups.subsets[measure.subset].flags()
+        if weight.sum() != self.size(measure, language):
+            return None
+        errors = np.bincount(types, np.mean([bits.flags() for bits in wrong if bits], axis=0))
+        return Outcomes(weight * (1 - errors / tokens), weight)

@@ -1,67 +1,116 @@
-"""The paper's findings against ours."""
+"""The paper's claims with their verdicts, and the tests that its text reports."""
 
 from collections.abc import Sequence
 
-from unilemma.study.analysis import claims
-from unilemma.study.analysis.claims import Comparison
-from unilemma.study.analysis.scores import Difference
-from unilemma.study.analysis.significance import LEVEL
-from unilemma.study.report.accuracy_tables import BRACKETS, languages_cell
-from unilemma.study.report.contents import LABELS
-from unilemma.study.report.published import published
+from unilemma.study.analysis.claims import Expected
+from unilemma.study.analysis.findings import Evidence, Finding, planned_languages
+from unilemma.study.analysis.verdicts import MARGIN, NEGLIGIBLE_SHARE
+from unilemma.study.report import difference_columns
+from unilemma.study.report.accuracy_table import PARENTHESES, paper_notes
 from unilemma.study.report.results import Results
-from unilemma.study.report.table import MISSING, Cell, Figure, Table
+from unilemma.study.report.table import Content, Number, Table
+from unilemma.study.report.wording import coverage
+
+RULES = {
+    Expected.GAIN: "A gain is reproduced if its interval is above zero and reaches the paper's "
+    "figure, and smaller if it is above zero but falls short. It is not reproduced if the interval "
+    f"falls short and the gain is negligible: under {MARGIN} points, and under "
+    f"{NEGLIGIBLE_SHARE:.0%} of the paper's. Test is held to the paper's dev figure where it has "
+    f"none for test, and {MARGIN} points stand in where it has none at all.",
+    Expected.NO_GAIN: f"A claim of no gain needs an interval below {MARGIN} points.",
+    Expected.NO_DIFFERENCE: f"Two systems are level if the interval is within ±{MARGIN} points.",
+    Expected.GAIN_IN_EVERY_LANGUAGE: "A gain in every language needs each language's own interval "
+    "to be above zero, and is not reproduced if one is below zero. The row shows the language "
+    "that gains least.",
+}
+WEAKEST = (
+    "Anything else is undetermined. Dev and test must agree, and a claim is as good as its "
+    "weakest row."
+)
+BORROWED = (
+    "Where the paper has no figure for the languages of a row, its mean over its own languages "
+    "stands in."
+)
 
 
-def claims_table(results: Results) -> Table:
+def claims(results: Results) -> Table:
+    evidence = [item for finding in results.findings for item in finding.evidence]
+    intervals = difference_columns.explain(d for item in evidence for d in item.ours.values())
     table = Table(
         "The paper's claims",
-        "Each claim is a difference in type accuracy, tested over languages as in the paper "
-        f"(one-sided, p < {LEVEL}). A verdict must hold on dev and on test. Fewer than five "
-        f"languages cannot give so small a p, and leave a claim undetermined.{BRACKETS}",
-        ["Claim", "Dev", "Dev p", "Test", "Test p", "Languages", "Verdict"],
+        f"Differences in points of type accuracy, unless a row says tokens. {intervals}"
+        + PARENTHESES,
+        ["Claim", "Comparison", *difference_columns.COLUMNS, "Languages", "Verdict"],
+        layout="nested",
     )
-    for claim in claims.claims(LABELS):
-        languages = results.development if claim.development else results.languages
-        row: list[Cell] = [claim.statement]
-        verdicts = []
-        for split in ("dev", "test"):
-            found = claim.on(split).measure(results.scores, languages)
-            row += _cells(claim.on(split), found, languages)
-            verdicts.append(claim.verdict(found))
-        covered = languages_cell(found.languages if found else (), languages)
-        table.rows.append([*row, covered, claims.overall(verdicts)])
-    return table
+    for finding in results.findings:
+        blank: list[Content] = [""] * (len(table.columns) - 2)
+        table.rows.append([finding.claim.statement, *blank, finding.verdict])
+        table.rows += [
+            [
+                finding.claim.statement,
+                describe(results, finding, item),
+                *difference_columns.cells(item.ours, item.paper),
+                _languages(results, item),
+                item.verdict,
+            ]
+            for item in finding.evidence
+        ]
+    table.notes = _notes(results.findings, evidence)
+    return table.drop_empty_columns()
 
 
-def comparisons_table(results: Results) -> Table:
+def comparisons(results: Results) -> Table:
     table = Table(
         "Tests in the paper's text",
-        f"Every test that the text reports. On dev, unless test is named.{BRACKETS}",
-        ["Comparison", "Difference", "p", "Paper's p", "Languages", "Verdict"],
+        "The tests that the paper's text reports, on the split where it made them. Each verdict is "
+        f"the one in the table of claims, which goes by size on dev and test.{PARENTHESES}",
+        ["Claim", "Comparison", "Split", "Difference", "p", "Paper's p", "Languages", "Verdict"],
+        layout="nested",
     )
-    for comparison, reported in claims.comparisons_in_text():
-        languages = results.development if comparison.development else results.languages
-        found = comparison.measure(results.scores, languages)
-        covered = languages_cell(found.languages if found else (), languages)
-        cells = _cells(comparison, found, languages)
-        table.rows.append(
-            [comparison.statement, *cells, reported, covered, comparison.verdict(found)]
-        )
+    for finding in results.findings:
+        if tested := [item for item in finding.evidence if item.comparison.stated_p]:
+            table.rows.append([finding.claim.statement, *[""] * (len(table.columns) - 1)])
+        for item in tested:
+            split = item.comparison.stated_split
+            found = item.ours.get(split)
+            table.rows.append(
+                [
+                    finding.claim.statement,
+                    item.comparison.label,
+                    split,
+                    Number.of(found, item.paper.get(split)),
+                    difference_columns.p_cell(found),
+                    item.comparison.stated_p,
+                    _languages(results, item),
+                    item.verdict,
+                ]
+            )
     return table
 
 
-def _cells(
-    comparison: Comparison, found: Difference | None, languages: Sequence[str]
-) -> list[Cell]:
-    paper = _published_difference(comparison, found.languages if found else languages)
-    figure = Figure(found.value if found else None, paper, signed=True)
-    return [figure, f"{found.p:.4f}" if found else MISSING]
+def describe(results: Results, finding: Finding, item: Evidence) -> str:
+    if finding.claim.expected is Expected.GAIN_IN_EVERY_LANGUAGE and item.first:
+        return f"{item.comparison.label}: least in {results.names[item.first.languages[0]]}"
+    return item.comparison.label
 
 
-def _published_difference(comparison: Comparison, languages: Sequence[str]) -> float | None:
-    measures = [comparison.better, comparison.worse]
-    if comparison.beyond_all_words:
-        measures += [measure._replace(subset="all") for measure in reversed(measures)]
-    values = [found.value for measure in measures if (found := published(measure, languages))]
-    return sum(values[::2]) - sum(values[1::2]) if len(values) == len(measures) else None
+def _languages(results: Results, item: Evidence) -> str:
+    covered = item.languages if item.ours else ()
+    return coverage(covered, planned_languages(results.outline, item.comparison))
+
+
+def _notes(findings: Sequence[Finding], evidence: Sequence[Evidence]) -> list[str]:
+    kinds = {finding.claim.expected for finding in findings}
+    notes = [*(rule for kind, rule in RULES.items() if kind in kinds), WEAKEST]
+    notes = [" ".join(notes)]
+    notes += [
+        f"“{finding.claim.statement}” cannot hold unless “{basis.statement}” does."
+        for finding in findings
+        if (basis := finding.claim.presupposes)
+    ]
+    notes += [BORROWED] * any(item.borrowed for item in evidence)
+    for item in evidence:
+        if item.paper and not item.borrowed:
+            notes += paper_notes(item.comparison.contrast("dev"), item.languages)
+    return list(dict.fromkeys(notes))

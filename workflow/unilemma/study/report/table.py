@@ -1,13 +1,15 @@
 """A table, and its forms as CSV, Markdown and LaTeX. Every cell is escaped as text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from unilemma.formats.sheets import format_rows
+from unilemma.study.analysis.differences import Difference
+from unilemma.study.analysis.intervals import Interval
+from unilemma.study.report.wording import MISSING, signed
 
-MISSING = "–"
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -23,32 +25,50 @@ _LATEX = {
     "±": r"$\pm$",
     "–": "--",
 }
-_LONG_TABLE = 45
+_LONG_TABLE = 45  # rows that fit on a page
 
 
-class Figure(NamedTuple):
-    """Our number, with the paper's."""
+class Number(NamedTuple):
+    """Our figure, with the paper's."""
 
     value: float | None
     paper: float | None = None
     spread: float | None = None
+    interval: Interval | None = None
     best: bool = False
     marks: str = ""
-    signed: bool = False
+    is_difference: bool = False
 
-    def number(self, value: float | None) -> str:
-        return MISSING if value is None else f"{value:{'+' if self.signed else ''}.1f}"
+    @classmethod
+    def of(cls, found: Difference | None, paper: float | None = None) -> "Number":
+        value, interval = (found.value, found.interval) if found else (None, None)
+        return cls(value, paper, interval=interval, is_difference=True)
+
+    def _digits(self, value: float) -> str:
+        return signed(value) if self.is_difference else f"{value:.1f}"
 
     @property
     def ours(self) -> str:
-        return self.number(self.value) + ("" if self.spread is None else f" ± {self.spread:.1f}")
+        if self.value is None:
+            return MISSING
+        return self._digits(self.value) + ("" if self.spread is None else f" ± {self.spread:.1f}")
+
+    @property
+    def bounds(self) -> str:
+        return f"[{', '.join(map(self._digits, self.interval))}]" if self.interval else ""
 
     @property
     def theirs(self) -> str:
-        return "" if self.paper is None else f"({self.number(self.paper)})"
+        return "" if self.paper is None else f"({self._digits(self.paper)})"
 
 
-Cell = str | int | Figure
+Content = str | int | Number
+
+
+class ShownRow(NamedTuple):
+    cells: Sequence[Content]
+    starts_group: bool = False
+    style: Literal["", "heading", "part"] = ""
 
 
 @dataclass
@@ -56,80 +76,96 @@ class Table:
     title: str
     caption: str
     columns: Sequence[str]
-    rows: list[list[Cell]] = field(default_factory=list)
+    rows: list[list[Content]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    grouped: bool = False  # the first column names a group of rows
+    # The first column names a group of rows. If nested, the first two columns are shown as one,
+    # and a row whose second cell is empty is the group's heading.
+    layout: Literal["plain", "grouped", "nested"] = "plain"
 
-    def is_numeric(self, column: int) -> bool:
-        return any(not isinstance(row[column], str) for row in self.rows)
-
-    def shown_rows(self) -> list[tuple[bool, list[Cell]]]:
-        """Each row with whether it starts a group. A group's name is shown once."""
-        shown = []
-        for index, row in enumerate(self.rows):
-            continues = self.grouped and index > 0 and row[0] == self.rows[index - 1][0]
-            shown.append(
-                (self.grouped and index > 0 and not continues, ["", *row[1:]] if continues else row)
+    def drop_empty_columns(self) -> "Table":
+        def is_empty(cell: Content) -> bool:
+            return (
+                cell.value is None and cell.paper is None
+                if isinstance(cell, Number)
+                else cell == ""
             )
-        return shown
+
+        if self.rows:
+            kept = [i for i, cells in enumerate(zip(*self.rows)) if not all(map(is_empty, cells))]
+            self.columns = [self.columns[i] for i in kept]
+            self.rows = [[row[i] for i in kept] for row in self.rows]
+        return self
+
+    def shown_columns(self) -> list[tuple[str, bool]]:
+        """Each heading, with whether its column holds numbers."""
+        return [
+            (heading, any(not isinstance(row[i], str) for row in self.rows))
+            for i, heading in enumerate(self.columns)
+            if (self.layout, i) != ("nested", 1)
+        ]
+
+    def shown_rows(self) -> Iterator[ShownRow]:
+        for index, row in enumerate(self.rows):
+            continues = index > 0 and row[0] == self.rows[index - 1][0]
+            starts_group = index > 0 and not continues
+            if self.layout == "nested":
+                cells = [row[1] or row[0], *row[2:]]
+                yield ShownRow(cells, starts_group, "part" if row[1] else "heading")
+            elif self.layout == "grouped":
+                yield ShownRow(["", *row[1:]] if continues else row, starts_group)
+            else:
+                yield ShownRow(row)
 
     def csv(self) -> str:
         """A figure's parts get a column each, so that numbers stay numbers."""
-        wide = [
-            any(isinstance(row[i], Figure) for row in self.rows) for i in range(len(self.columns))
-        ]
-        parts = "", " spread", " marks", " paper"
-        lines: list[list[str | float]] = [
-            [c + p for c, w in zip(self.columns, wide) for p in parts[: 4 if w else 1]]
-        ]
-        for row in self.rows:
-            lines.append([])
-            for cell, is_wide in zip(row, wide):
-                if isinstance(cell, Figure):
-                    values = cell.value, cell.spread, cell.marks, cell.paper
-                    lines[-1] += [
-                        "" if v is None else v if isinstance(v, str) else round(v, 2)
-                        for v in values
-                    ]
-                else:
-                    lines[-1] += [cell, "", "", ""] if is_wide else [cell]
+        lines: list[list[str | float]] = [[] for _ in range(len(self.rows) + 1)]
+        for index, heading in enumerate(self.columns):
+            cells = [row[index] for row in self.rows]
+            numbers = [cell for cell in cells if isinstance(cell, Number)]
+            suffixes = ["", " spread", " marks", " paper"] if numbers else [""]
+            suffixes += [" low", " high"] * any(number.interval for number in numbers)
+            lines[0] += [heading + suffix for suffix in suffixes]
+            for line, cell in zip(lines[1:], cells):
+                line += [*_parts(cell), *[""] * len(suffixes)][: len(suffixes)]
         return format_rows(lines, ",")
 
     def markdown(self) -> str:
-        def text(value: str) -> str:
-            return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", " ".join(value.split()))
-
-        def show(cell: Cell) -> str:
-            if not isinstance(cell, Figure):
-                return _plain(cell) if isinstance(cell, int) else text(cell)
+        def show(cell: Content, bold: bool) -> str:
+            if not isinstance(cell, Number):
+                text = markdown_text(_plain(cell))
+                return f"**{text}**" if bold and text else text
             ours = f"**{cell.ours}**" if cell.best else cell.ours
-            return " ".join(filter(None, [ours, text(cell.marks), cell.theirs]))
+            rest = map(markdown_text, (cell.marks, cell.bounds))
+            return " ".join(filter(None, [ours, *rest, cell.theirs]))
 
-        rule = ["--:" if self.is_numeric(i) else "---" for i in range(len(self.columns))]
-        rows = [map(text, self.columns), rule, *(map(show, row) for _, row in self.shown_rows())]
+        columns = self.shown_columns()
+        rows = [
+            [markdown_text(heading) for heading, _ in columns],
+            ["--:" if numeric else "---" for _, numeric in columns],
+            *([show(c, row.style == "heading") for c in row.cells] for row in self.shown_rows()),
+        ]
+        title = f"**{markdown_text(self.title)}.** {markdown_text(self.caption)}"
         grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        return (
-            "\n\n".join(
-                [f"**{text(self.title)}.** {text(self.caption)}", grid, *map(text, self.notes)]
-            )
-            + "\n"
-        )
+        return "\n\n".join([title, grid, *map(markdown_text, self.notes)]) + "\n"
 
     def latex(self) -> str:
         def text(value: str) -> str:
             return "".join(_LATEX.get(sign, sign) for sign in " ".join(value.split()))
 
-        def show(cell: Cell) -> str:
-            if not isinstance(cell, Figure):
-                return text(_plain(cell))
-            ours = rf"\textbf{{{text(cell.ours)}}}" if cell.best else text(cell.ours)
+        def show(cell: Content, bold: bool) -> str:
+            if not isinstance(cell, Number):
+                return rf"\textbf{{{text(_plain(cell))}}}" if bold and cell else text(_plain(cell))
+            ours = show(cell.ours, cell.best)
             marks = rf"\textsuperscript{{{text(cell.marks)}}}" if cell.marks else ""
-            return f"{ours}{marks} {cell.theirs}".strip()
+            return " ".join(filter(None, [ours + marks, text(cell.bounds), cell.theirs]))
 
-        layout = "".join("r" if self.is_numeric(i) else "l" for i in range(len(self.columns)))
-        body = [r"\toprule", " & ".join(map(text, self.columns)) + r" \\", r"\midrule"]
-        for starts_group, row in self.shown_rows():
-            body += [r"\midrule"] * starts_group + [" & ".join(map(show, row)) + r" \\"]
+        columns = self.shown_columns()
+        layout = "".join("r" if numeric else "l" for _, numeric in columns)
+        body = [r"\toprule", " & ".join(text(name) for name, _ in columns) + r" \\", r"\midrule"]
+        for row in self.shown_rows():
+            line = " & ".join(show(cell, row.style == "heading") for cell in row.cells)
+            body += [r"\midrule"] * row.starts_group
+            body.append((r"\quad " if row.style == "part" else "") + line + r" \\")
         body.append(r"\bottomrule")
         caption = rf"\caption{{{text(' '.join([self.caption, *self.notes]))}}}"
         if len(self.rows) > _LONG_TABLE:
@@ -153,5 +189,17 @@ class Table:
         return "\n".join(lines) + "\n"
 
 
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", " ".join(text.split()))
+
+
 def _plain(cell: str | int) -> str:
-    return cell if isinstance(cell, str) else f"{cell:,}"
+    return f"{cell:,}" if isinstance(cell, int) else cell
+
+
+def _parts(cell: Content) -> list[str | float]:
+    if not isinstance(cell, Number):
+        return [cell]
+    values = cell.value, cell.spread, cell.marks, cell.paper, *(cell.interval or ())
+    # Adding zero turns -0.0, whose sign may differ from machine to machine, into 0.0.
+    return ["" if v is None else v if isinstance(v, str) else round(v, 2) + 0.0 for v in values]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from unilemma.study.analysis.differences import Contrast
 from unilemma.study.analysis.scores import Measure
 
 GROUPS = {
@@ -19,6 +20,7 @@ SUBSETS = "ambiguous", "unseen", "all"
 class Published(NamedTuple):
     value: float
     errata: tuple[str, ...]
+    misprinted: bool  # a language's row repeats another row, so its true figure is unknown
 
 
 @functools.cache
@@ -30,7 +32,11 @@ def figures() -> dict[tuple[Measure, str], Published]:
         (
             Measure(row["system"], row["condition"], subset, row["split"], row["level"]),
             row["languages"],
-        ): Published(float(row[subset]), (row["erratum"],) if row["erratum"] else ())
+        ): Published(
+            float(row[subset]),
+            (row["erratum"],) if row["erratum"] else (),
+            misprinted=bool(row["erratum"]) and row["languages"] not in GROUPS,
+        )
         for row in rows
         for subset in SUBSETS
         if row[subset]
@@ -46,4 +52,14 @@ def published(measure: Measure, languages: Sequence[str]) -> Published | None:
     if not parts or len(parts) < len(languages):
         return None
     errata = tuple(erratum for part in parts for erratum in part.errata)
-    return Published(statistics.fmean(part.value for part in parts), errata)
+    mean = statistics.fmean(part.value for part in parts)
+    return Published(mean, errata, any(part.misprinted for part in parts))
+
+
+def published_difference(contrast: Contrast, languages: Sequence[str]) -> float | None:
+    total = 0.0
+    for measure, sign in contrast.items():
+        if (found := published(measure, languages)) is None or found.misprinted:
+            return None
+        total += sign * found.value
+    return total

@@ -1,0 +1,55 @@
+"""Each claim's interval against the paper's figure."""
+
+from matplotlib.figure import Figure
+
+from unilemma.study.analysis.claims import Expected
+from unilemma.study.analysis.verdicts import MARGIN, Verdict
+from unilemma.study.report import plotting
+from unilemma.study.report.claim_tables import describe
+from unilemma.study.report.plotting import BLACK, BLUE, GREY, PALE, SKY, Picture
+from unilemma.study.report.results import Results
+
+_INKS = {
+    Verdict.REPRODUCED: "#00694c",
+    Verdict.SMALLER: "#8a5a00",
+    Verdict.NOT_REPRODUCED: "#b3261e",
+}
+_SPLITS = {"dev": (BLUE, -0.14), "test": (SKY, 0.14)}  # colour, and height within the row
+_ROW, _TOP, _BOTTOM = 0.37, 0.35, 0.5  # inches
+
+
+def claims(results: Results) -> Picture:
+    height = _ROW * len(results.findings) + _TOP + _BOTTOM
+    # The labels are the claims' own, so their room is known, and nothing need be laid out.
+    figure = Figure(figsize=(9.4, height), layout="none")
+    figure.subplots_adjust(0.385, _BOTTOM / height, 0.82, 1 - _TOP / height)
+    axes = figure.subplots()
+    beside = axes.get_yaxis_transform()
+    for row, finding in enumerate(results.findings):
+        item = finding.deciding
+        axes.text(-0.02, row - 0.02, finding.claim.statement, ha="right", transform=beside)
+        part = describe(results, finding, item)
+        axes.text(-0.02, row + 0.34, part, ha="right", size=7.5, color=GREY, transform=beside)
+        ink = _INKS.get(finding.verdict, GREY)
+        axes.text(1.02, row, finding.verdict, va="center", color=ink, transform=beside)
+        if finding.claim.expected in (Expected.NO_GAIN, Expected.NO_DIFFERENCE):
+            low = -MARGIN if finding.claim.expected is Expected.NO_DIFFERENCE else 0
+            axes.fill_between([low, MARGIN], row - 0.4, row + 0.4, color=PALE, label="Margin")
+        for split, (colour, shift) in _SPLITS.items():
+            if found := item.ours.get(split):
+                axes.plot(found.value, row + shift, "o", color=colour, ms=4, label=f"Here, {split}")
+                if found.interval:
+                    axes.hlines(row + shift, *found.interval, color=colour)
+            if split in item.paper:
+                axes.plot(item.paper[split], row + shift, "x", color=BLACK, ms=5, label="Paper")
+        axes.axhline(row + 0.5, color=PALE, linewidth=0.8)
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    axes.set(xlabel="Difference in accuracy (points)", yticks=[])
+    axes.set_ylim(len(results.findings) - 0.5, -0.5)
+    axes.spines.left.set_visible(False)
+    plotting.add_legend(figure)
+    caption = (
+        "Each claim's 95% interval against the paper's figure. Where a claim covers several "
+        "systems or sizes, the one shown is one that decides its verdict."
+    )
+    return Picture(figure, caption)
