@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 from unilemma.core.accuracy import Score, score
 from unilemma.core.example import Example
 from unilemma.sampling.conflicts import lemma_conflicts
-from unilemma.study.analysis import analyses, claims
-from unilemma.study.analysis.scores import Difference, Measure
+from unilemma.study.analysis import analyses
 from unilemma.study.analysis.significance import p_value
 from unilemma.study.analysis.subsets import ambiguous_forms, entropy, find_subsets
-from unilemma.study.records import pack_errors, unpack_errors
+from unilemma.study.records import Bits
 
 
 def labelled(text):
@@ -49,38 +48,19 @@ def test_subsets():
     [
         ([1] * 10, 1 / 1024),  # only swapping nothing does as well
         ([3, 2, -1], 2 / 8),  # of the sums ±3 ±2 ±1, 6 and 4 reach the observed 4
+        ([0.1, 0.2, -0.3], 5 / 8),  # swapping all three ties, whatever the rounding
         ([0, 0], 1),
         ([2], 1 / 2),
         ([-1] * 5, 1),
     ],
 )
 def test_p_values(differences, p):
-    assert p_value(differences, [0] * len(differences)) == pytest.approx(p)
+    assert p_value(differences) == pytest.approx(p)
 
 
 def test_many_languages_are_sampled_with_a_seed():
     differences = [1] * 12 + [-1] * 8  # 12 or more heads in 20 tosses: 0.2517
-    assert (
-        p_value(differences, [0] * 20)
-        == p_value(differences, [0] * 20)
-        == pytest.approx(0.2517, abs=0.015)
-    )
-
-
-@pytest.mark.parametrize(
-    ("absent", "p", "reverse", "languages", "verdict"),
-    [
-        (False, 0.01, 0.99, 10, "supported"),
-        (False, 0.99, 0.01, 10, "contradicted"),
-        (False, 0.3, 0.7, 10, "undetermined"),
-        (True, 0.3, 0.7, 5, "supported"),
-        (True, 0.01, 0.99, 10, "contradicted"),
-        (True, 0.25, 1, 2, "undetermined"),
-    ],
-)
-def test_verdicts(absent, p, reverse, languages, verdict):
-    claim = claims.Comparison("", Measure("a", "c"), Measure("b", "c"), absent=absent)
-    assert claim.verdict(Difference(0, p, reverse, ("x",) * languages)) == verdict
+    assert p_value(differences) == p_value(differences) == pytest.approx(0.2517, abs=0.015)
 
 
 def test_compound_marks_are_no_conflict():
@@ -107,4 +87,4 @@ def test_slot_coverage_and_unique_errors():
 
 @given(st.lists(st.booleans()))
 def test_errors_survive_packing(wrong):
-    assert unpack_errors(pack_errors(wrong)) == [i for i, is_wrong in enumerate(wrong) if is_wrong]
+    assert Bits.of(wrong).flags() == wrong

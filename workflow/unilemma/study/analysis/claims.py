@@ -64,7 +64,7 @@ def _conditions(better: str, worse: str, development: bool = False) -> tuple[Com
 def _at_10k_tokens(subset: str) -> tuple[Comparison, ...]:
     return tuple(
         Comparison(
-            f"Lematus 20-ch, {subset} {level}s",
+            f"Lematus 20-ch on {subset} {level}s",
             Measure("lematus20", "tokens10k+um10k", subset, level=level),
             Measure("lematus20", "tokens10k", subset, level=level),
             stated_p="< 0.001",
@@ -84,7 +84,7 @@ CLAIMS = (
         "Context helps most on unseen words",
         (
             Comparison(
-                "That gain on unseen words, less the gain on all words",
+                "Unseen words' gain, less all words'",
                 Measure("lematus20", AUGMENTED, "unseen"),
                 Measure("lematus0", AUGMENTED, "unseen"),
                 beyond_all_words=True,
@@ -145,7 +145,7 @@ CLAIMS = (
         "1k labelled types beat 5k table forms",
         (
             Comparison(
-                "Lematus 20-ch, unseen words",
+                "Lematus 20-ch on unseen words",
                 _UM5K._replace(condition="types1k"),
                 _UM5K,
                 development=True,
@@ -153,7 +153,7 @@ CLAIMS = (
         ),
     ),
     Claim(
-        "Adding 10k table forms to 1k types helps every system",
+        "Adding 10k table forms to 1k types helps",
         _conditions(AUGMENTED, "types1k"),
         main=True,
     ),
@@ -161,7 +161,7 @@ CLAIMS = (
         "Table forms help in every language",
         tuple(
             Comparison(
-                f"20-ch, {words}",
+                f"Lematus 20-ch with {words}",
                 Measure("lematus20", f"{labels}+um10k"),
                 Measure("lematus20", labels),
             )

@@ -68,7 +68,7 @@ def _paired_noise(scores: Scores, contrast: Contrast, language: str) -> Noise | 
         residuals = right - weight * right.sum() / weight.sum()
         parts.append((100 * sign * residuals / weight.sum(), weight > 0))
     influence, scored = (np.sum(arrays, axis=0) for arrays in zip(*parts))
-    if (types := np.count_nonzero(scored)) < 2:
+    if (types := int(np.count_nonzero(scored))) < 2:
         return None
     return Noise(float(influence @ influence) * types / (types - 1), types - 1)
 

@@ -39,6 +39,7 @@ class Finding(NamedTuple):
     claim: Claim
     evidence: Sequence[Evidence]
     verdict: Verdict
+    inherited: bool = False  # the verdict is that of a presupposed claim, which does not hold
 
     @property
     def deciding(self) -> Evidence:
@@ -77,10 +78,11 @@ def find(outline: Outline, scores: Scores) -> list[Finding]:
             )
             for part in claim.comparisons
         ]
-        if claim.presupposes and not (basis := findings[claim.presupposes].verdict).holds:
-            evidence = [item._replace(verdict=basis) if item.ours else item for item in evidence]
+        basis = findings[claim.presupposes].verdict if claim.presupposes else Verdict.REPRODUCED
+        if inherited := not basis.holds and any(item.ours for item in evidence):
+            evidence = [item._replace(verdict=basis) for item in evidence]
         verdict = verdicts.of_all_parts(item.verdict for item in evidence)
-        findings[claim] = Finding(claim, evidence, verdict)
+        findings[claim] = Finding(claim, evidence, verdict, inherited)
     return list(findings.values())
 
 

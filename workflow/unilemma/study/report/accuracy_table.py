@@ -50,10 +50,10 @@ def accuracy_table(
     table.columns = [*table.columns, *columns, "Languages"]
     table.layout = "grouped"
     planned = [
-        row._replace(languages=languages)
+        row._replace(languages=codes)
         for row in rows
         for wanted in [results.planned_languages(row.system, row.condition)]
-        if (languages := [code for code in row.languages if code in wanted])
+        if (codes := [code for code in row.languages if code in wanted])
     ]
     notes: list[str] = []
     for row in planned:

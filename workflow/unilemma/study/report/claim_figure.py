@@ -1,7 +1,5 @@
 """Each claim's interval against the paper's figure."""
 
-from matplotlib.figure import Figure
-
 from unilemma.study.analysis.claims import Expected
 from unilemma.study.analysis.verdicts import MARGIN, Verdict
 from unilemma.study.report import plotting
@@ -15,15 +13,17 @@ _INKS = {
     Verdict.NOT_REPRODUCED: "#b3261e",
 }
 _SPLITS = {"dev": (BLUE, -0.14), "test": (SKY, 0.14)}  # colour, and height within the row
-_ROW, _TOP, _BOTTOM = 0.37, 0.35, 0.5  # inches
+_PLACE = 0.385, 0.82  # the plot's left and right edges, between the claims and their verdicts
 
 
 def claims(results: Results) -> Picture:
-    height = _ROW * len(results.findings) + _TOP + _BOTTOM
+    figure, [axes] = plotting.panels(1, 1, (9.4, 0.15 + 0.37 * len(results.findings)))
     # The labels are the claims' own, so their room is known, and nothing need be laid out.
-    figure = Figure(figsize=(9.4, height), layout="none")
-    figure.subplots_adjust(0.385, _BOTTOM / height, 0.82, 1 - _TOP / height)
-    axes = figure.subplots()
+    figure.set_layout_engine("none")
+    inch = 1 / figure.get_figheight()
+    axes.set_position((_PLACE[0], 0.5 * inch, _PLACE[1] - _PLACE[0], 1 - 0.85 * inch))
+    for split, (colour, _) in _SPLITS.items():
+        axes.plot([], "o-", color=colour, ms=4, label=f"Here, on {split}")
     beside = axes.get_yaxis_transform()
     for row, finding in enumerate(results.findings):
         item = finding.deciding
@@ -34,10 +34,10 @@ def claims(results: Results) -> Picture:
         axes.text(1.02, row, finding.verdict, va="center", color=ink, transform=beside)
         if finding.claim.expected in (Expected.NO_GAIN, Expected.NO_DIFFERENCE):
             low = -MARGIN if finding.claim.expected is Expected.NO_DIFFERENCE else 0
-            axes.fill_between([low, MARGIN], row - 0.4, row + 0.4, color=PALE, label="Margin")
+            axes.fill_between([low, MARGIN], row - 0.4, row + 0.4, color=PALE, label="Negligible")
         for split, (colour, shift) in _SPLITS.items():
             if found := item.ours.get(split):
-                axes.plot(found.value, row + shift, "o", color=colour, ms=4, label=f"Here, {split}")
+                axes.plot(found.value, row + shift, "o", color=colour, ms=4)
                 if found.interval:
                     axes.hlines(row + shift, *found.interval, color=colour)
             if split in item.paper:

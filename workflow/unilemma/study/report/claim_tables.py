@@ -91,8 +91,8 @@ def comparisons(results: Results) -> Table:
 
 def describe(results: Results, finding: Finding, item: Evidence) -> str:
     if finding.claim.expected is Expected.GAIN_IN_EVERY_LANGUAGE and item.first:
-        return f"{item.comparison.label}: least in {results.names[item.first.languages[0]]}"
-    return item.comparison.label
+        return f"{item.comparison.label}, least in {results.names[item.first.languages[0]]}"
+    return item.comparison.label + " (rests on the claim above)" * finding.inherited
 
 
 def _languages(results: Results, item: Evidence) -> str:

@@ -78,7 +78,8 @@ def figure(results: Results) -> Picture:
 
 def headline(results: Results) -> str:
     """What the filter explains or, in a study without it, the mark."""
-    return _explain(results, _planned(results)[1])
+    question = "Contexts may help only by giving away which source an example is from. "
+    return question + _explain(results, _planned(results)[1])
 
 
 def paragraphs(results: Results) -> list[str]:
@@ -92,7 +93,7 @@ def _explain(results: Results, system: str) -> str:
     planned = results.planned_languages(system, AUGMENTED)
     plain = _gain(results, PLAIN, planned)
     if not (found := _gain(results, system, plain.languages if plain else [])):
-        return f"The runs {subject} have no result yet, so it is not known what they explain."
+        return f"The runs {subject}, which test this, have no result yet."
     sentences = []
     if len(found.languages) < len(planned):
         sentences.append(

@@ -1,9 +1,10 @@
 """Learning curves, for every set of conditions that differ only in size."""
 
+from __future__ import annotations
+
 import statistics
 from collections.abc import Mapping, Sequence
-
-from matplotlib.axes import Axes
+from typing import TYPE_CHECKING
 
 from unilemma.study.analysis.curves import Curves, planned_curves
 from unilemma.study.analysis.names import label
@@ -11,18 +12,22 @@ from unilemma.study.analysis.scores import Measure
 from unilemma.study.report import plotting
 from unilemma.study.report.plotting import Picture
 from unilemma.study.report.results import Results
-from unilemma.study.report.wording import coverage
+from unilemma.study.report.wording import counted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 def curves(results: Results) -> Picture:
     families = planned_curves(results.outline)
-    figure, grid = plotting.panels(len(families), 3, (3.1, 2.9) if families[1:] else (6.5, 3.4))
+    size = (4.2, 2.8) if len(families) > 1 else (6.5, 3.4)
+    figure, grid = plotting.panels(len(families), 2, size)
     systems = dict.fromkeys(system for family in families for system in family.systems)
     styles = dict(zip(systems, plotting.line_styles()))
     for axes, family in zip(grid, families):
         _draw(axes, results, family, styles)
     figure.supylabel(f"Type accuracy on {results.split} (%)")
-    plotting.add_legend(figure, columns=5 if families[2:] else 3)
+    plotting.add_legend(figure, columns=4 if len(families) > 1 else 3)
     caption = "Learning curves. Each panel's means are over the languages that all its points have."
     if len(results.outline.seeds) > 1:
         caption += " Bars are one standard deviation over seeds."
@@ -42,7 +47,7 @@ def _draw(
         condition: _labelled(results, condition, languages) if size is None else size
         for condition, size in family.sizes.items()
     }
-    ticks = {}
+    ticks: dict[float, str] = {}
     for system in family.systems:
         points = sorted(
             (sizes[measure.condition], mean.value, mean.spread or 0, measure.condition)
@@ -59,7 +64,8 @@ def _draw(
     names = [_short(size) if family.sizes[c] is not None else "all" for size, c in ticks.items()]
     axes.set_xticks(list(ticks), names)
     ends = " to ".join(dict.fromkeys(ticks[size] for size in (min(ticks), max(ticks))))
-    axes.set_title(f"{ends}\n{coverage(languages, results.languages)}")
+    where = counted(len(languages), "language") if languages[1:] else results.names[languages[0]]
+    axes.set_title(f"{ends}, {where}")
 
 
 def _labelled(results: Results, condition: str, languages: Sequence[str]) -> float:

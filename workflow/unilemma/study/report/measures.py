@@ -1,7 +1,8 @@
 """The ranker on whole treebanks, on raw text and from 1,000 types, beside UDPipe 2."""
 
+import math
 import statistics
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from unilemma.study.analysis import udpipe2
@@ -12,7 +13,7 @@ from unilemma.study.report.contents import RANKER, WHOLE_TREEBANK
 from unilemma.study.report.plotting import GREEN, GREY, Picture, Series
 from unilemma.study.report.results import Results
 from unilemma.study.report.table import Content, Number, Table
-from unilemma.study.report.wording import counted, signed
+from unilemma.study.report.wording import counted, coverage, signed
 
 
 class Column(NamedTuple):
@@ -57,53 +58,43 @@ CREDIT = (
 
 
 def table(results: Results) -> Table:
-    definitions = "; ".join(f"{c.heading}: {c.definition}" for c in (*COLUMNS, WITH_TAGS))
+    definitions = " ".join(f"{c.heading} is {c.definition}." for c in (*COLUMNS, WITH_TAGS))
     columns: dict[str, Mapping[str, float]] = {}
+    rivals: dict[str, Mapping[str, float]] = {}  # what each column is compared with
     leads: dict[str, str] = {}
     for column in (*COLUMNS, WITH_TAGS):
         ours, theirs = _scores(results, column)
         columns[column.heading] = ours
         if theirs:
-            columns[f"{column.heading}, UDPipe 2"] = theirs
+            beside = f"{column.heading}, UDPipe 2"
+            columns[beside] = theirs
+            rivals |= {column.heading: theirs, beside: ours}
             leads[column.heading] = f"{_leads(ours, theirs)} of {len(theirs)}"
     found = Table(
         "The three measures",
-        f"The ranker on the test files, in percent. {definitions}.",
+        f"The ranker on the test files, in percent. {definitions}",
         ["Language", *columns],
         notes=[CREDIT] * bool(leads),
     )
     for code, name in results.names.items():
         cells: list[Content] = [name]
         for heading, values in columns.items():
-            rival = columns.get(f"{heading}, UDPipe 2", {}).get(code)
-            if heading.endswith(", UDPipe 2"):
-                rival = columns[heading.removesuffix(", UDPipe 2")].get(code)
-            ahead = code in values and rival is not None and values[code] > rival
+            ahead = values.get(code, 0) > rivals.get(heading, {}).get(code, math.inf)
             cells.append(Number(values.get(code), best=ahead))
         found.rows.append(cells)
-    for languages in sorted(
-        {tuple(values) for values in columns.values()}, key=lambda v: (-len(v), v)
-    ):
+    # A row for each set of languages that a column has, so that a row's means can be compared.
+    for languages in dict.fromkeys(tuple(values) for values in columns.values()):
         if len(languages) > 1:
-            rivalled = any(tuple(v) == languages for k, v in columns.items() if "UDPipe" in k)
-            name = f"Mean of {len(languages)}" + " with UDPipe 2" * rivalled
-            means = (
-                statistics.fmean(values[code] for code in languages)
-                if values.keys() >= set(languages)
-                else None
-                for values in columns.values()
-            )
-            found.rows.append([name, *map(Number, means)])
+            means = (Number(_mean(values, languages)) for values in columns.values())
+            found.rows.append([f"Mean, {coverage(languages, results.languages)}", *means])
     if leads:
-        found.rows.append(
-            ["Ahead of UDPipe 2 in", *(leads.get(heading, "") for heading in columns)]
-        )
+        found.rows.append(["Ahead of UDPipe 2 in", *(leads.get(name, "") for name in columns)])
     return found
 
 
 def figure(results: Results) -> Picture:
     size = 3.1, 0.6 + 0.21 * len(results.languages)
-    picture, grid = plotting.panels(len(COLUMNS), len(COLUMNS), size, share=True)
+    picture, grid = plotting.panels(len(COLUMNS), len(COLUMNS), size)
     for axes, column in zip(grid, COLUMNS):
         ours, theirs = _scores(results, column)
         series = [Series("UDPipe 2", theirs, GREY, "x"), Series("Ranker", ours, GREEN, "D")]
@@ -132,7 +123,7 @@ def sentences(results: Results) -> list[str]:
             low, high = map(signed, interval(gap, Noise.of_mean(gaps)))
             text += (
                 f". The ranker is ahead in {_leads(ours, theirs)} of them, and the difference is "
-                f"{signed(gap)} (95% interval {low} to {high})"
+                f"{signed(gap)} points (95% interval {low} to {high})"
             )
         found.append(text + ".")
     return found
@@ -144,6 +135,11 @@ def _scores(results: Results, column: Column) -> tuple[dict[str, float], dict[st
     runs = (run for run in results.runs if (run.system, run.condition) == WHOLE_TREEBANK)
     theirs = udpipe2.udpipe2_scores(runs, column.measure.subset)
     return ours, {code: theirs[code] for code in ours if code in theirs}
+
+
+def _mean(values: Mapping[str, float], languages: Sequence[str]) -> float | None:
+    found = [values[code] for code in languages if code in values]
+    return statistics.fmean(found) if values.keys() >= set(languages) else None
 
 
 def _leads(ours: Mapping[str, float], theirs: Mapping[str, float]) -> int:

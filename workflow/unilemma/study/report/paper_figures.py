@@ -14,7 +14,7 @@ from unilemma.study.report.wording import listed
 
 
 def figure1(results: Results) -> Picture:
-    figure, grid = plotting.panels(2, 2, (3.5, 2.4), share=True)
+    figure, grid = plotting.panels(2, 2, (3.5, 2.4))
     axes_of = (
         (TABLES_ONLY, [1, 2, 5], "Thousands of UM types, one context each"),
         ((TABLES_ONLY[-1], *MORE_CONTEXTS), [1, 2, 3, 5], "Contexts for each of 5k UM types"),
@@ -36,7 +36,7 @@ def figure1(results: Results) -> Picture:
 
 
 def figure2(results: Results) -> Picture:
-    figure, grid = plotting.panels(len(results.languages), 5, (1.7, 2), share=True)
+    figure, grid = plotting.panels(len(results.languages), 5, (1.7, 2))
     sizes, measures = [0, 1, 5, 10], [Measure("lematus20", c) for c in LOW_RESOURCE]
     for axes, code in zip(grid, results.languages):
         papers = [_papers(measure, code) for measure in measures]

@@ -1,17 +1,20 @@
 """What the figures share: their style, a plot by language, and saving."""
 
+from __future__ import annotations
+
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, NamedTuple
 
 from unilemma.core.files import replacing
 from unilemma.study.report.contents import FORMATS
+
+# Importing matplotlib takes longer than writing a report that has no figure.
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which are safe for colour blindness.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
@@ -39,6 +42,8 @@ class Series(NamedTuple):
 
 
 def save(draw: Callable[[], Picture], stem: Path) -> Picture:
+    import matplotlib
+
     with matplotlib.rc_context(
         {
             "axes.spines.top": False,
@@ -68,14 +73,14 @@ def line_styles() -> Iterator[tuple[str, str]]:
     return zip(itertools.cycle(colours), itertools.cycle("osD^vPX*"))
 
 
-def panels(
-    count: int, columns: int, size: tuple[float, float], share: bool = False
-) -> tuple[Figure, list[Axes]]:
+def panels(count: int, columns: int, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:
     """A grid of `count` panels, each of this size in inches, with room for a legend."""
+    from matplotlib.figure import Figure
+
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(max(5, size[0] * columns), 0.7 + size[1] * rows))
-    grid = list(figure.subplots(rows, columns, sharey=share, squeeze=False).flat)
+    grid = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
     for axes in grid[count:]:
         axes.remove()
     return figure, grid[:count]

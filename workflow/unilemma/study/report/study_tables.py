@@ -3,7 +3,7 @@
 import itertools
 import json
 
-from unilemma.study.analysis.differences import difference, gain
+from unilemma.study.analysis.differences import Difference, difference, gain
 from unilemma.study.analysis.names import label
 from unilemma.study.analysis.scores import SPLITS, Measure
 from unilemma.study.report import difference_columns
@@ -57,28 +57,33 @@ def pairs(results: Results) -> Table:
         layout="grouped",
         notes=["Among many pairs, about one 95% interval in twenty misses the true difference."],
     )
-    shown = []
+    shown: list[Difference] = []
     for condition, systems in results.planned.items():
-        for pair in itertools.combinations(ranking(results, condition), 2):
-            languages = [code for code in systems[pair[0]] if code in systems[pair[1]]]
-            measured = {}
-            for first, second in (pair, pair[::-1]):
-                for split in SPLITS:
-                    contrast = gain(*(Measure(s, condition, split=split) for s in (first, second)))
-                    if found := difference(results.scores, contrast, languages):
-                        measured[split] = found
-                # Over the languages that both have, the order may not be the ranking's.
-                if results.split not in measured or measured[results.split].value >= 0:
-                    break
-            if results.split in measured:
-                shown += measured.values()
-                cells = difference_columns.cells(measured, {})
-                covered = coverage(measured[results.split].languages, languages)
-                table.rows.append([condition, label(first), label(second), *cells, covered])
-                if len({len(found.languages) for found in measured.values()}) > 1:
-                    table.notes[1:] = ["Dev is over those of the languages that have a dev set."]
+        for first, second in itertools.combinations(ranking(results, condition), 2):
+            measured = _compare(results, condition, first, second)
+            if results.split not in measured:  # no language in common
+                continue
+            if measured[results.split].value < 0:  # the ranking's means may be over others too
+                first, second = second, first
+                measured = _compare(results, condition, first, second)
+            shown += measured.values()
+            planned = [code for code in systems[first] if code in systems[second]]
+            covered = coverage(measured[results.split].languages, planned)
+            cells = difference_columns.cells(measured, {})
+            table.rows.append([condition, label(first), label(second), *cells, covered])
     table.caption += difference_columns.explain(shown)
+    if results.split != "dev":
+        table.notes.append("Dev is over those of the languages that have a dev set.")
     return table.drop_empty_columns()
+
+
+def _compare(results: Results, condition: str, first: str, second: str) -> dict[str, Difference]:
+    measured = {}
+    for split in SPLITS:
+        contrast = gain(*(Measure(system, condition, split=split) for system in (first, second)))
+        if found := difference(results.scores, contrast, results.languages):
+            measured[split] = found
+    return measured
 
 
 def ranking(results: Results, condition: str) -> dict[str, float]:

@@ -15,8 +15,6 @@ from unilemma.study.report.study_tables import ranking
 from unilemma.study.report.table import markdown_text
 from unilemma.study.report.wording import counted, listed, signed, with_interval
 
-_IN_EVERY_LANGUAGE = Expected.GAIN_IN_EVERY_LANGUAGE
-
 
 class Statement(NamedTuple):
     verdict: Verdict
@@ -111,21 +109,16 @@ def cautions(results: Results) -> list[str]:
 
 
 def _state(results: Results, finding: Finding) -> str:
-    item, statement = finding.deciding, finding.claim.statement
+    item, claim = finding.deciding, f"“{finding.claim.statement}.”"
+    if finding.inherited:
+        return f"{claim} This cannot hold unless the gain itself does."
     if not (found := item.first):
-        return f"{statement}."
-    if finding.claim.presupposes and not finding.verdict.holds:
-        basis = next(f for f in results.findings if f.claim == finding.claim.presupposes)
-        if not basis.verdict.holds:
-            return f"{statement}. This rests on the gain from context itself."
-    split = next(iter(item.ours))
-    paper = ""
+        return claim
+    opening = "The" if len(finding.evidence) == 1 else f"For {item.comparison.label}, the"
+    if finding.claim.expected is Expected.GAIN_IN_EVERY_LANGUAGE:
+        opening = f"In {results.names[found.languages[0]]}, for {item.comparison.label}, the"
+    split, paper = next(iter(item.ours)), ""
     if split in item.paper:
         over = " over its own languages" * item.borrowed
-        paper = f"; the paper has {signed(item.paper[split])}{over}"
-    subject = item.comparison.label
-    if finding.claim.expected is _IN_EVERY_LANGUAGE:
-        subject += f", in {results.names[found.languages[0]]}"
-    elif len(finding.evidence) == 1:
-        subject = "Here"
-    return f"{statement}. {subject}: {with_interval(found)} on {split}{paper}."
+        paper = f", and the paper's{over} is {signed(item.paper[split])}"
+    return f"{claim} {opening} difference on {split} is {with_interval(found)}{paper}."

@@ -65,6 +65,12 @@ class Number(NamedTuple):
 Content = str | int | Number
 
 
+class ShownColumn(NamedTuple):
+    heading: str
+    numeric: bool
+    annotated: bool  # some of its figures have marks, an interval or the paper's figure
+
+
 class ShownRow(NamedTuple):
     cells: Sequence[Content]
     starts_group: bool = False
@@ -96,12 +102,16 @@ class Table:
             self.rows = [[row[i] for i in kept] for row in self.rows]
         return self
 
-    def shown_columns(self) -> list[tuple[str, bool]]:
-        """Each heading, with whether its column holds numbers."""
+    def shown_columns(self) -> list[ShownColumn]:
         return [
-            (heading, any(not isinstance(row[i], str) for row in self.rows))
-            for i, heading in enumerate(self.columns)
-            if (self.layout, i) != ("nested", 1)
+            ShownColumn(
+                heading,
+                any(not isinstance(cell, str) for cell in cells),
+                any(isinstance(c, Number) and (c.marks or c.bounds or c.theirs) for c in cells),
+            )
+            for index, heading in enumerate(self.columns)
+            for cells in [[row[index] for row in self.rows]]
+            if (self.layout, index) != ("nested", 1)
         ]
 
     def shown_rows(self) -> Iterator[ShownRow]:
@@ -140,8 +150,8 @@ class Table:
 
         columns = self.shown_columns()
         rows = [
-            [markdown_text(heading) for heading, _ in columns],
-            ["--:" if numeric else "---" for _, numeric in columns],
+            [markdown_text(column.heading) for column in columns],
+            ["--:" if column.numeric else "---" for column in columns],
             *([show(c, row.style == "heading") for c in row.cells] for row in self.shown_rows()),
         ]
         title = f"**{markdown_text(self.title)}.** {markdown_text(self.caption)}"
@@ -160,8 +170,8 @@ class Table:
             return " ".join(filter(None, [ours + marks, text(cell.bounds), cell.theirs]))
 
         columns = self.shown_columns()
-        layout = "".join("r" if numeric else "l" for _, numeric in columns)
-        body = [r"\toprule", " & ".join(text(name) for name, _ in columns) + r" \\", r"\midrule"]
+        layout = "".join("r" if column.numeric else "l" for column in columns)
+        body = [r"\toprule", " & ".join(text(c.heading) for c in columns) + r" \\", r"\midrule"]
         for row in self.shown_rows():
             line = " & ".join(show(cell, row.style == "heading") for cell in row.cells)
             body += [r"\midrule"] * row.starts_group

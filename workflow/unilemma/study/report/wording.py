@@ -13,9 +13,9 @@ def signed(value: float) -> str:
 
 def with_interval(found: Difference) -> str:
     if found.interval is None:
-        return signed(found.value)
+        return f"{signed(found.value)} points"
     low, high = map(signed, found.interval)
-    return f"{signed(found.value)} (95% interval {low} to {high})"
+    return f"{signed(found.value)} points (95% interval {low} to {high})"
 
 
 def counted(number: int, noun: str) -> str:
