@@ -112,7 +112,7 @@ def test_an_unfinished_table_says_what_it_covers(report):
     assert table["1k UDT types", "Baseline"]["All"] == ""
     assert ("1k UDT types", "Lematus 0-ch") not in table  # never planned
     text = (report / "tables/table3.md").read_text("utf-8")
-    assert "72.0 † (66.2)" in text  # the paper's five are 72.5, 70.1, 57.5, 67.0 and 64.0
+    assert "**72.0** † (66.2)" in text  # the paper's five are 72.5, 70.1, 57.5, 67.0 and 64.0
     assert "fewer than 10,000 table forms for bg (7)" in text
     assert "UD 2.1" in text and "imply a larger set" in text
 
@@ -315,8 +315,13 @@ def test_the_three_measures_stand_beside_udpipes_where_the_test_file_is_the_same
     assert shown["Mean, af orv"][:2] == ["84.0", "81.85"]  # UDPipe 2 has 65.28 in orv
     assert shown["Ahead of UDPipe 2 in"] == ["1 of 2", "", "0 of 2", "", ""]
     whole, _, few = measures.sentences(found)
-    assert "84.0 over 2 languages, and UDPipe 2 has 81.8. The ranker is ahead in 1" in whole
-    assert few == "From 1,000 labelled types, the ranker has 60.0 over 3 languages."
+    assert (
+        "84.0 over 2 languages, and UDPipe 2's published mean is 81.8. The ranker is ahead in 1"
+        in whole
+    )
+    assert (
+        few == "From 1,000 labelled types, tables and text, the ranker has 60.0 over 3 languages."
+    )
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")

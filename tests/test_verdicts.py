@@ -1,5 +1,7 @@
 """Intervals and verdicts, on made-up scores whose answers are worked out here."""
 
+import math
+
 import pytest
 from pytest import approx
 
@@ -52,8 +54,8 @@ def test_an_interval_over_seeds_holds_the_languages_fixed():
 
 
 def test_sources_of_noise_add():
-    # Variances 1 + 1, with 2² / (1/2 + 1/2) = 4 degrees of freedom: 2.7764 × √2.
-    assert interval(0, Noise(1, 2), Noise(1, 2)) == approx((-3.9265, 3.9265), abs=1e-4)
+    # t(2) is 4.3027 and t(4) is 2.7764: √(4.3027² + 2.7764²)
+    assert interval(0, Noise(1, 2), Noise(1, 4)) == approx((-5.1207, 5.1207), abs=1e-4)
     assert interval(2, Noise(0, 4)) == (2, 2)
 
 
@@ -70,7 +72,7 @@ def sixty_and_fifty(repeats=1, unseen=(), seed=1, more=10):
 @pytest.mark.parametrize(("level", "repeats"), [("type", 1), ("type", 5), ("token", 5)])
 def test_within_a_language_types_are_paired_and_repeats_add_nothing(level, repeats):
     found = context_gain(*sixty_and_fifty(repeats), level=level)
-    # Ten differences are 100 and ninety are 0: a standard error of √(10 × 90 / 99); t(99) is 1.9842.
+    # Ten differences are 100 and ninety are 0: an error of √(10 × 90 / 99), and t(99) is 1.9842.
     assert found.interval == approx((10 - 5.9826, 10 + 5.9826), abs=1e-3)
     assert found.p is None
 
@@ -92,9 +94,9 @@ def test_records_without_matching_types_get_the_wider_unpaired_interval():
 def test_within_a_language_seeds_widen_the_interval():
     (first, data), (second, _) = sixty_and_fifty(more=0), sixty_and_fifty(seed=2, more=20)
     found = context_gain(first + second, data)
-    # Twenty types differ by 50 in the mean: variance 400 / 99 = 4.04. The seeds give 0 and 20:
-    # variance 100. Together they have 1.082 degrees of freedom, for which t is 10.63.
-    assert found.interval.high - 10 == approx(10.63 * 104.04**0.5, rel=1e-3)
+    # Twenty types differ by 50 in the mean: √(400 / 99) × 1.9842 = 3.988. The seeds give 0 and 20:
+    # 10 × 12.706.
+    assert found.interval.high - 10 == approx(math.hypot(3.988, 127.062), abs=1e-2)
 
 
 @pytest.mark.parametrize(

@@ -25,11 +25,9 @@ class Noise(NamedTuple):
 
 
 def interval(estimate: float, *sources: Noise) -> Interval:
-    """Independent sources add, with Welch and Satterthwaite's degrees of freedom."""
+    """Each source keeps its own t (Banerjee's method), so adding one never narrows the interval."""
     from scipy.special import stdtrit  # planning imports this module, and needs no SciPy
 
-    if not (variance := sum(source.variance for source in sources)):
-        return Interval(estimate, estimate)
-    freedom = variance**2 / sum(s.variance**2 / s.degrees_of_freedom for s in sources)
-    reach = float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) * math.sqrt(variance)
+    tail = (1 + CONFIDENCE) / 2
+    reach = math.sqrt(sum(stdtrit(s.degrees_of_freedom, tail) ** 2 * s.variance for s in sources))
     return Interval(estimate - reach, estimate + reach)

@@ -10,7 +10,7 @@ from unilemma.study.analysis.scores import Measure
 from unilemma.study.analysis.significance import LEVEL
 from unilemma.study.report.results import Results
 from unilemma.study.report.table import Content, Number, Table
-from unilemma.study.report.wording import coverage
+from unilemma.study.report.wording import listed
 
 Columns = Mapping[str, Mapping[str, str]]  # heading -> the fields of its measure
 PARENTHESES = " The paper's figures are in parentheses."
@@ -56,6 +56,7 @@ def accuracy_table(
         if (codes := [code for code in row.languages if code in wanted])
     ]
     notes: list[str] = []
+    fewer: dict[str, dict[str, None]] = {}  # the headings that only some languages have
     for row in planned:
         measures = {name: Measure(row.system, row.condition, **f) for name, f in columns.items()}
         means = {name: results.scores.mean(m, row.languages) for name, m in measures.items()}
@@ -66,19 +67,18 @@ def accuracy_table(
             number = Number(mean.value, spread=mean.spread) if mean else Number(None)
             languages = mean.languages if mean else row.languages
             if mean and len(languages) < len(covered):
-                notes.append(
-                    f"{heading} is over {coverage(languages, covered)}: the rest have none."
-                )
+                fewer.setdefault(", ".join(languages), {})[heading] = None
             if paper and (theirs := published(measure, languages)):
                 number = number._replace(paper=theirs.value)
                 notes += [f"An error in the paper: {note}" for note in theirs.errata]
                 notes += paper_notes([measure], languages)
             cells.append(number._replace(marks=_marks(results, measure, languages, marks or {})))
-        table.rows.append([*cells, coverage(covered, row.languages) if averaged else ""])
+        table.rows.append([*cells, results.languages_cell(covered, row.languages) * averaged])
     if bold:
         _embolden(table)
     if any(isinstance(c, Number) and c.paper is not None for row in table.rows for c in row):
         table.caption += PARENTHESES
+    notes += [f"Only {some} have figures for {listed(names)}." for some, names in fewer.items()]
     table.notes = [*dict.fromkeys(notes), *_shortfalls(results, planned)]
     return table.drop_empty_columns()
 

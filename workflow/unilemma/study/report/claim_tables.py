@@ -9,7 +9,6 @@ from unilemma.study.report import difference_columns
 from unilemma.study.report.accuracy_table import PARENTHESES, paper_notes
 from unilemma.study.report.results import Results
 from unilemma.study.report.table import Content, Number, Table
-from unilemma.study.report.wording import coverage
 
 RULES = {
     Expected.GAIN: "A gain is reproduced if its interval is above zero and reaches the paper's "
@@ -97,7 +96,7 @@ def describe(results: Results, finding: Finding, item: Evidence) -> str:
 
 def _languages(results: Results, item: Evidence) -> str:
     covered = item.languages if item.ours else ()
-    return coverage(covered, planned_languages(results.outline, item.comparison))
+    return results.languages_cell(covered, planned_languages(results.outline, item.comparison))
 
 
 def _notes(findings: Sequence[Finding], evidence: Sequence[Evidence]) -> list[str]:

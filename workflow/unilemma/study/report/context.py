@@ -43,6 +43,7 @@ def table(results: Results) -> Table:
         # Test gets only its means, as the paper has no more.
         alone = split == "dev" or len(everyone) == 1
         rows = {results.names[code]: [code] for code in everyone if alone}
+        found.ruled.add(len(found.rows) + len(rows))
         rows |= {f"Mean, {coverage(part, everyone)}": part for part in _means(results, split)}
         for name, languages in rows.items():
             cells: list[Content] = [Number(_papers(languages, split), is_difference=True)]

@@ -29,13 +29,12 @@ def p_cell(found: Difference | None) -> str:
 def explain(differences: Iterable[Difference]) -> str:
     """What the intervals and tests of these differences are, for a caption."""
     found = list(differences)
-    several = any(len(item.languages) > 1 for item in found)
     seeds = any(item.over_seeds for item in found)
     sentences = ["In square brackets is the 95% interval."] * bool(found)
-    if several:
-        sentences.append(
-            "It is over languages, and p is the paper's one-sided test over languages."
-        )
+    if any(len(item.languages) > 1 for item in found):
+        tested = any(item.p is not None for item in found)
+        test = ", and p is from the paper's one-sided test" * tested
+        sentences.append(f"For a mean it is over languages{test}.")
     if any(len(item.languages) == 1 for item in found):
         sentences.append(
             "Within one language it is over the scored words"

@@ -26,19 +26,19 @@ class Column(NamedTuple):
 COLUMNS = (
     Column(
         "Whole treebank",
-        "Trained on the whole treebank",
+        "Trained on the whole treebank, tables and text",
         "token accuracy with case on the gold tokens, which is the CoNLL 2018 scorer's Lemmas",
         Measure(*WHOLE_TREEBANK, "cased", "test", "token"),
     ),
     Column(
         "Raw text",
-        "From raw text, with the same training",
+        "With the same training, on untokenized text",
         "that scorer's Lemmas F1, from the untokenized text",
         Measure(*WHOLE_TREEBANK, "raw_text", "test", "token"),
     ),
     Column(
         "1k types",
-        "From 1,000 labelled types",
+        "From 1,000 labelled types, tables and text",
         "type accuracy without case, from the first 1,000 labelled types",
         Measure(*RANKER, "all", "test", "type"),
     ),
@@ -52,17 +52,19 @@ WITH_TAGS = Column(
 )
 CREDIT = (
     f"UDPipe 2's figures are those that its authors publish, in {udpipe2.SOURCE}. We did not run "
-    "it. It uses a pretrained BERT and may train on a language's other treebanks, but not on the "
-    "tables and text that the ranker has. A figure is shown only where the test file is the same."
+    "it. It uses a pretrained BERT and may train on a language's other treebanks, where the ranker "
+    "has tables and text. A figure is shown only where the test file is the same."
 )
 
 
 def table(results: Results) -> Table:
-    definitions = " ".join(f"{c.heading} is {c.definition}." for c in (*COLUMNS, WITH_TAGS))
+    definitions = " ".join(
+        f"{c.heading} is {c.definition}." for c in (*_planned(results), WITH_TAGS)
+    )
     columns: dict[str, Mapping[str, float]] = {}
     rivals: dict[str, Mapping[str, float]] = {}  # what each column is compared with
     leads: dict[str, str] = {}
-    for column in (*COLUMNS, WITH_TAGS):
+    for column in (*_planned(results), WITH_TAGS):
         ours, theirs = _scores(results, column)
         columns[column.heading] = ours
         if theirs:
@@ -71,10 +73,11 @@ def table(results: Results) -> Table:
             rivals |= {column.heading: theirs, beside: ours}
             leads[column.heading] = f"{_leads(ours, theirs)} of {len(theirs)}"
     found = Table(
-        "The three measures",
-        f"The ranker on the test files, in percent. {definitions}",
+        "The ranker on test",
+        f"In percent. {definitions}",
         ["Language", *columns],
         notes=[CREDIT] * bool(leads),
+        ruled={len(results.names)},
     )
     for code, name in results.names.items():
         cells: list[Content] = [name]
@@ -94,15 +97,16 @@ def table(results: Results) -> Table:
 
 def figure(results: Results) -> Picture:
     size = 3.1, 0.6 + 0.21 * len(results.languages)
-    picture, grid = plotting.panels(len(COLUMNS), len(COLUMNS), size)
-    for axes, column in zip(grid, COLUMNS):
+    columns = _planned(results)
+    picture, grid = plotting.panels(len(columns), len(columns), size)
+    for axes, column in zip(grid, columns):
         ours, theirs = _scores(results, column)
         series = [Series("UDPipe 2", theirs, GREY, "x"), Series("Ranker", ours, GREEN, "D")]
         plotting.plot_by_language(axes, results.names, series)
         axes.set_title(column.heading)
     picture.supxlabel("On test (%)")
     plotting.add_legend(picture)
-    return Picture(picture, "The three measures in each language.")
+    return Picture(picture, "The ranker in each language.")
 
 
 def sentences(results: Results) -> list[str]:
@@ -117,7 +121,7 @@ def sentences(results: Results) -> list[str]:
             f"{column.phrase}, the ranker has {mean:.1f} over {counted(len(languages), 'language')}"
         )
         if theirs:
-            text += f", and UDPipe 2 has {statistics.fmean(theirs.values()):.1f}"
+            text += f", and UDPipe 2's published mean is {statistics.fmean(theirs.values()):.1f}"
         if len(gaps := [ours[code] - theirs[code] for code in theirs]) > 1:
             gap = statistics.fmean(gaps)
             low, high = map(signed, interval(gap, Noise.of_mean(gaps)))
@@ -127,6 +131,10 @@ def sentences(results: Results) -> list[str]:
             )
         found.append(text + ".")
     return found
+
+
+def _planned(results: Results) -> list[Column]:
+    return [column for column in COLUMNS if results.planned_languages(*column.measure[:2])]
 
 
 def _scores(results: Results, column: Column) -> tuple[dict[str, float], dict[str, float]]:

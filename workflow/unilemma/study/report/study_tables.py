@@ -10,7 +10,6 @@ from unilemma.study.report import difference_columns
 from unilemma.study.report.accuracy_table import Columns, Row, accuracy_table
 from unilemma.study.report.results import Results
 from unilemma.study.report.table import Table
-from unilemma.study.report.wording import coverage
 
 _PARTS = {
     "": {},
@@ -68,7 +67,7 @@ def pairs(results: Results) -> Table:
                 measured = _compare(results, condition, first, second)
             shown += measured.values()
             planned = [code for code in systems[first] if code in systems[second]]
-            covered = coverage(measured[results.split].languages, planned)
+            covered = results.languages_cell(measured[results.split].languages, planned)
             cells = difference_columns.cells(measured, {})
             table.rows.append([condition, label(first), label(second), *cells, covered])
     table.caption += difference_columns.explain(shown)
@@ -82,7 +81,7 @@ def _compare(results: Results, condition: str, first: str, second: str) -> dict[
     for split in SPLITS:
         contrast = gain(*(Measure(system, condition, split=split) for system in (first, second)))
         if found := difference(results.scores, contrast, results.languages):
-            measured[split] = found
+            measured[split] = found._replace(p=None)  # one-sided, and the side is chosen afterwards
     return measured
 
 

@@ -79,12 +79,13 @@ def leaders(results: Results) -> list[str]:
             first, second = sorted(means, key=means.__getitem__, reverse=True)[:2]
             lead = difference(results.scores, gain(first, second), languages)
             assert lead
+            clear = lead.interval and lead.interval.low > 0
             some = len(languages) < len(results.languages)
             where = f" in {counted(len(languages), 'language')}" * some
             sentences.append(
                 f"On {condition}{where}, {label(first.system)} has the highest type accuracy on "
                 f"{results.split}, {means[first]:.1f}. Its lead over {label(second.system)} is "
-                f"{with_interval(lead)}."
+                f"{with_interval(lead)}{'' if clear else ', which may be chance'}."
             )
     return sentences
 

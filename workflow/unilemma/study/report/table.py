@@ -87,6 +87,7 @@ class Table:
     # The first column names a group of rows. If nested, the first two columns are shown as one,
     # and a row whose second cell is empty is the group's heading.
     layout: Literal["plain", "grouped", "nested"] = "plain"
+    ruled: set[int] = field(default_factory=set)  # rows with a line above them, such as means
 
     def drop_empty_columns(self) -> "Table":
         def is_empty(cell: Content) -> bool:
@@ -117,14 +118,15 @@ class Table:
     def shown_rows(self) -> Iterator[ShownRow]:
         for index, row in enumerate(self.rows):
             continues = index > 0 and row[0] == self.rows[index - 1][0]
-            starts_group = index > 0 and not continues
+            new_group = self.layout != "plain" and not continues
+            starts_group = index > 0 and (new_group or index in self.ruled)
             if self.layout == "nested":
                 cells = [row[1] or row[0], *row[2:]]
                 yield ShownRow(cells, starts_group, "part" if row[1] else "heading")
             elif self.layout == "grouped":
                 yield ShownRow(["", *row[1:]] if continues else row, starts_group)
             else:
-                yield ShownRow(row)
+                yield ShownRow(row, starts_group)
 
     def csv(self) -> str:
         """A figure's parts get a column each, so that numbers stay numbers."""
