@@ -125,20 +125,20 @@ def test_a_claim_has_one_verdict_everywhere(report):
     assert shown == ["7.0", "5.04", "8.96", "0.0312", "3.08"]
     *_, tested = (r for r in rows(report / "tables/comparisons.csv") if r["Claim"] == claim)
     assert heading["Verdict"] == part["Verdict"] == tested["Verdict"] == "reproduced"
-    sentence = f"“{claim}.” The difference on dev is +7.0 points (95% interval +5.0 to +9.0)"
-    assert f"- **Reproduced:** {sentence}" in (report / "verdicts.md").read_text("utf-8")
-    assert f"Reproduced: {sentence}" in page_text(report)
+    sentence = "The difference on dev is +7.0 points (95% interval +5.0 to +9.0)"
+    assert f"- **Reproduced:** *{claim}.* {sentence}" in (report / "verdicts.md").read_text("utf-8")
+    assert f"Reproduced: {claim}. {sentence}" in page_text(report)
 
 
 def test_the_opening_puts_what_failed_first():
     runs = [run(code, "lematus0", "types1k", 50) for code in TEN]
     found = results(runs + context_runs([0] * 10, "lematus0") + context_runs([0] * 10))
-    assert [verdict for verdict, _ in summary.verdicts(found)] == [
+    assert [verdict for verdict, *_ in summary.verdicts(found)] == [
         "not reproduced",
         "not reproduced",
         "reproduced",
     ]
-    assert summary.tally(found).endswith("with one seed: 2 not reproduced and 1 reproduced.")
+    assert summary.tally(found).endswith("claims: 2 not reproduced and 1 reproduced.")
 
 
 def test_the_manual_quotes_the_computed_verdicts():
@@ -194,7 +194,8 @@ def test_what_the_filter_explains():
         "In the 9 languages other than ru, the gain on dev with filtered contexts is +1.2 points "
         "(95% interval -1.1 to +3.5), against +0.2 with plain contexts and +3.8 in the paper. "
         "That accounts for 1.0 of the 3.6 missing points, and leaves 2.6 unexplained. The change "
-        "from plain contexts is +9.0 in tr, and +0.0 on average in the other 8. With Russian, for "
+        "from plain contexts is +9.0 in tr, and +0.0 on average in the other 8. The interval "
+        "of the change from plain contexts includes zero. With Russian, for "
         "which the paper's figure is misprinted, the gain is +1.1 against its printed +4.2."
     )
     table = {(row["Split"], row["Language"]): row for row in rows(context.table(found))}
@@ -220,6 +221,7 @@ def test_any_subset_of_the_filtered_runs_is_reported_as_such():
             text = context.headline(found)
             assert (f"only {size} of 10" if size else "no result yet") in text
             assert "+4.2" not in text
+            assert ("Russian is left out" in text) == (size > 1 and some[1] in finished)
             assert "no result yet" in context.paragraphs(found)[-1]
     means = {row["Language"]: row for row in rows(context.table(found)) if row["Split"] == "Dev"}
     assert means["Mean, all 10"]["Filtered contexts"] == ""

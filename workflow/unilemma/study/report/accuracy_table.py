@@ -106,7 +106,7 @@ def _embolden(table: Table) -> None:
         rows = [row for row in table.rows if row[0] == group]
         for column in range(2, len(table.columns) - 1):
             scored = [
-                (row, cell, cell.value)
+                (row, cell, round(cell.value, 1))
                 for row in rows
                 if isinstance(cell := row[column], Number) and cell.value is not None
             ]

@@ -16,6 +16,10 @@ from unilemma.study.report.wording import counted, coverage, listed, signed, wit
 
 PLAIN, FILTERED, MARKED = "lematus20", "lematus20_filtered", "lematus0_marked"
 HEADINGS = {PLAIN: "Here", FILTERED: "Filtered contexts", MARKED: "Mark alone"}
+SUSPICION = (
+    "The paper's contexts may have helped by giving away which source an example is from, which we "
+    "infer from a filter in its first author's earlier code."
+)
 METHOD = (
     "Tables and treebanks can write the same lemma differently, so a model gains if it can tell "
     "which source an example is from. With filtered contexts, treebank contexts lose their "
@@ -79,8 +83,7 @@ def figure(results: Results) -> Picture:
 
 def headline(results: Results) -> str:
     """What the filter explains or, in a study without it, the mark."""
-    question = "Contexts may help only by giving away which source an example is from. "
-    return question + _explain(results, _planned(results)[1])
+    return f"{SUSPICION} {_explain(results, _planned(results)[1])}"
 
 
 def paragraphs(results: Results) -> list[str]:
@@ -108,6 +111,8 @@ def _explain(results: Results, system: str) -> str:
             f"With Russian, for which the paper's figure is misprinted, the gain is "
             f"{signed(found.value)} against its printed {signed(paper)}."
         )
+    elif known and "ru" in found.languages:
+        sentences.append("Russian is left out, as the paper's gain there is unknown.")
     return " ".join(sentences)
 
 
@@ -128,7 +133,10 @@ def _account(results: Results, system: str, subject: str, languages: Sequence[st
             f"That accounts for {closed:.1f} of the {missing:.1f} missing points, and leaves "
             f"{missing - closed:.1f} unexplained."
         )
-    changes = {code: found.by_language[code] - plain.by_language[code] for code in languages}
+    measures = (Measure(name, AUGMENTED) for name in (system, PLAIN))
+    change = difference(results.scores, gain(*measures), languages)
+    assert change
+    changes = change.by_language
     most = max(changes, key=changes.__getitem__)
     if len(changes) > 2 and changes[most] > 0:
         rest = statistics.fmean(change for code, change in changes.items() if code != most)
@@ -136,6 +144,8 @@ def _account(results: Results, system: str, subject: str, languages: Sequence[st
             f"The change from plain contexts is {signed(changes[most])} in {results.names[most]}, "
             f"and {signed(rest)} on average in the other {len(changes) - 1}."
         )
+    if added > 0 and change.interval and change.interval.low <= 0:
+        sentences.append("The interval of the change from plain contexts includes zero.")
     return sentences
 
 

@@ -18,14 +18,15 @@ from unilemma.study.report.wording import counted, listed, signed, with_interval
 
 class Statement(NamedTuple):
     verdict: Verdict
-    text: str
+    claim: str
+    evidence: str
 
 
 def verdicts(results: Results) -> list[Statement]:
     """The claims of the paper's abstract and conclusion, with what did not hold first."""
     main = [finding for finding in results.findings if finding.claim.main] or results.findings
     return [
-        Statement(verdict, _state(results, finding))
+        Statement(verdict, finding.claim.statement, _evidence(results, finding))
         for verdict in Verdict
         for finding in main
         if finding.verdict == verdict
@@ -38,17 +39,17 @@ def tally(results: Results) -> str:
     parts = listed(
         f"{counts[verdict]} {name}" for verdict, name in names.items() if counts[verdict]
     )
-    seeds = len({run.seed for run in results.runs} or results.outline.seeds)
-    return (
-        f"In all, the study tests {len(results.findings)} of the paper's claims, with "
-        f"{counted(seeds, 'seed')}: {parts}."
-    )
+    return f"In all, the study tests {len(results.findings)} of the paper's claims: {parts}."
 
 
 def verdicts_markdown(results: Results) -> str:
     """For a README to quote."""
-    lines = (f"- **{v.capitalize()}:** {markdown_text(text)}\n" for v, text in verdicts(results))
-    return f"{''.join(lines)}\n{tally(results)}\n"
+    lines = [
+        f"- **{verdict.capitalize()}:** *{claim}.* {markdown_text(evidence)}".strip()
+        for verdict, claim, evidence in verdicts(results)
+    ]
+    seeds = counted(len(results.outline.seeds), "seed")
+    return "\n".join([*lines, "", f"{tally(results)} It has {seeds}.", ""])
 
 
 def progress(results: Results) -> str:
@@ -95,6 +96,11 @@ def cautions(results: Results) -> list[str]:
     outline, sentences = results.outline, []
     if changed := [label(n) for n, s in outline.systems.items() if s.base == n and s.changes]:
         sentences.append(f"The study changes the settings of {listed(changed)}; see Systems.")
+    if len(outline.languages) == len(outline.seeds) == 1 and len(outline.systems) > 1:
+        sentences.append(
+            "With one language and one seed, an interval shows only the luck of which words were "
+            "scored. Training again could move a result by more."
+        )
     outdated: dict[Sequence[str], Counter[str]] = defaultdict(Counter)
     for run in results.runs:
         if parts := outline.moved_on(run):
@@ -109,12 +115,12 @@ def cautions(results: Results) -> list[str]:
     return sentences
 
 
-def _state(results: Results, finding: Finding) -> str:
-    item, claim = finding.deciding, f"“{finding.claim.statement}.”"
+def _evidence(results: Results, finding: Finding) -> str:
+    item = finding.deciding
     if finding.inherited:
-        return f"{claim} This cannot hold unless the gain itself does."
+        return "This cannot hold unless the gain itself does."
     if not (found := item.first):
-        return claim
+        return ""
     opening = "The" if len(finding.evidence) == 1 else f"For {item.comparison.label}, the"
     if finding.claim.expected is Expected.GAIN_IN_EVERY_LANGUAGE:
         opening = f"In {results.names[found.languages[0]]}, for {item.comparison.label}, the"
@@ -122,4 +128,4 @@ def _state(results: Results, finding: Finding) -> str:
     if split in item.paper:
         over = " over its own languages" * item.borrowed
         paper = f", and the paper's{over} is {signed(item.paper[split])}"
-    return f"{claim} {opening} difference on {split} is {with_interval(found)}{paper}."
+    return f"{opening} difference on {split} is {with_interval(found)}{paper}."
