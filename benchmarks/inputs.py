@@ -6,19 +6,12 @@ from pathlib import Path
 
 from measuring import WORK
 from unilemma.core.reading import read_lines
-from unilemma.formats.documents import TextReader
-from unilemma.formats.tables import read_tables
 from unilemma.formats.treebanks import read_targets
-from unilemma.sampling.augmentation import augment
-from unilemma.sampling.conditions import parse_condition
-from unilemma.sampling.labels import sample_labels
 from unilemma.synthetic.formats import write_part
-from unilemma.systems.base import Training
 from unilemma.text.spelling import Spelling
 
 ROLES = {"train": "conllu", "dev": "conllu", "test": "conllu", "tables": "tsv", "text": "txt"}
 LANGUAGES = "bg", "cs", "et", "fi", "lv", "pl", "ro", "ru", "sv", "tr"
-VALIDATION_WORDS = 3000
 
 
 class Inputs:
@@ -41,15 +34,6 @@ class Inputs:
 
     def words(self, language, split):
         return list(read_targets([self.files(language)[split]], Spelling(language), True))
-
-    def augmented(self, language):
-        """What the study gives a system in the condition types1k+um10k."""
-        labels, request, _ = parse_condition("types1k+um10k")
-        files, spelling = self.files(language), Spelling(language)
-        lemmas = read_tables([files["tables"]], spelling).unambiguous()
-        found = augment(lemmas, [files["text"]], TextReader.learn(spelling, lemmas), [request], 1)
-        labelled = sample_labels(self.words(language, "train"), labels)
-        return Training(labelled, found[request], self.words(language, "dev")[:VALIDATION_WORDS])
 
     def repeated_dump(self, times):
         """The dump's pages again and again, as bzip2 streams, and the XML's megabytes."""

@@ -1,20 +1,11 @@
-"""The ranker beside other lemmatizers, in speed and in accuracy.
-
-Each peer's script takes `train FOLDER CONLLU VALIDATION EPOCHS`, or `run FOLDER TOKENS`, which
-prints a form and its lemma on each line.
-"""
+"""The ranker's speed beside other lemmatizers'. `peers/peer.py` has their scripts' arguments."""
 
 import itertools
-import statistics
 
 from inputs import first_words
 from measuring import UNILEMMA, WORK, heading, measure, peer, row
-from unilemma.core.accuracy import score
-from unilemma.text.spelling import Spelling
 
-EPOCHS = {"UDPipe": 20, "spaCy": 10, "Stanza": 15}
-SPACY_WINDOW = 4  # how many words its network sees on each side
-INNER_SPACE = "\N{NO-BREAK SPACE}"  # the peers' input is split at spaces
+TRAINED = "UDPipe", "spaCy", "Stanza"
 
 
 def write_conllu(name, sentences):
@@ -33,7 +24,7 @@ def train_peer(name, labelled, validation, epochs):
 
 def run_peer(name, language, tokens):
     return peer(
-        f"with_{name.lower()}.py", "run", WORK / name if name in EPOCHS else language, tokens
+        f"with_{name.lower()}.py", "run", WORK / name if name in TRAINED else language, tokens
     )
 
 
@@ -55,44 +46,8 @@ def lemmatizers(inputs, language="sv", count=1_000_000):
     heading(f"{count:,} tokens", "Seconds", "Tokens/s", "Peak memory, MB", "Ratio")
     ours = measure(UNILEMMA, "lemmatize", model, tokens)
     row("unilemma's ranker", ours.seconds, count / ours.seconds, ours.megabytes, "")
-    for name in (*EPOCHS, "simplemma"):
-        if name in EPOCHS:
+    for name in (*TRAINED, "simplemma"):
+        if name in TRAINED:
             train_peer(name, labelled, validation, 2)
         run = run_peer(name, language, tokens)
         row(name, run.seconds, count / run.seconds, run.megabytes, run.seconds / ours.seconds)
-
-
-def accuracy(inputs):
-    """Dev type accuracy of peers that learn from the study's `types1k+um10k` examples."""
-    names = [*EPOCHS, "simplemma"] if inputs.data else list(EPOCHS)
-    heading("Dev type accuracy", *names)
-    scores = []
-    for language in inputs.languages:
-        training, dev = inputs.augmented(language), inputs.words(language, "dev")
-        scores.append([_accuracy(name, language, training, dev) for name in names])
-        row(language, *scores[-1])
-    row("Mean", *map(statistics.fmean, zip(*scores)))
-
-
-def _accuracy(name, language, training, dev):
-    window = SPACY_WINDOW if name == "spaCy" else 0  # the others cannot skip unlabelled words
-
-    def in_context(word):
-        places = range(max(0, word.position - window), word.position + window + 1)
-        return [
-            (form, word.lemma if place == word.position else "_")
-            for place, form in zip(places, word.sentence[places.start :])
-        ]
-
-    if name in EPOCHS:
-        labelled = write_conllu("labelled.conllu", map(in_context, training.examples))
-        validation = write_conllu("validation.conllu", map(in_context, training.validation))
-        train_peer(name, labelled, validation, EPOCHS[name])
-    sentences = dict.fromkeys(word.sentence for word in dev)
-    lines = (" ".join(form.replace(" ", INNER_SPACE) for form in s) + "\n" for s in sentences)
-    (WORK / "tokens.txt").write_text("".join(lines))
-    output = run_peer(name, language, WORK / "tokens.txt").output.read_text()
-    lemmas = (line.split("\t")[1].replace(INNER_SPACE, " ") for line in output.splitlines())
-    places = [(sentence, place) for sentence in sentences for place in range(len(sentence))]
-    found, fold = dict(zip(places, lemmas, strict=True)), Spelling(language).fold
-    return next(score(dev, [fold(found[w.sentence, w.position]) for w in dev], {})).accuracy

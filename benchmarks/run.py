@@ -7,12 +7,12 @@ from comparisons import lematus, text
 from differences import differences
 from gpu import gpu
 from inputs import Inputs
-from lemmatizers import accuracy, lemmatizers
+from lemmatizers import lemmatizers
 from measuring import WORK
 from suggestions import suggestions
 
 SPEED = lematus, gpu, text, lemmatizers, commands
-PARTS = {part.__name__: part for part in (*SPEED, accuracy, suggestions, differences)}
+PARTS = {part.__name__: part for part in (*SPEED, suggestions, differences)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", help="a folder of real data (default: the demo's language)")

@@ -1,12 +1,11 @@
-"""simplemma, which has dictionaries and is not trained: with_simplemma.py run LANGUAGE TOKENS."""
+"""simplemma, which has dictionaries and is not trained. Its MODEL is a language's code."""
 
-import sys
-from pathlib import Path
-
+import peer
 import simplemma
 
-_, language, path = sys.argv[1:]
-with Path(path).open() as lines:
-    for line in lines:
-        forms = line.rstrip("\n").split(" ")
-        print("\n".join(f"{form}\t{simplemma.lemmatize(form, language)}" for form in forms))
+
+def lemmatize(language, sentences):
+    return ([simplemma.lemmatize(form, language) for form in forms] for forms in sentences)
+
+
+peer.main(None, lemmatize)

@@ -1,36 +1,24 @@
-"""Stanza's lemmatizer without tags, keeping its best epoch. `lemmatizers.py` has the arguments."""
+"""Stanza's lemmatizer without tags, keeping its best epoch. `peer.py` has the arguments."""
 
 import itertools
 import json
-import sys
 from pathlib import Path
 
+import peer
 import stanza
 import torch
 from stanza.models import lemmatizer
 
 
-def train(path, validation, epochs):
-    Path(folder).mkdir(exist_ok=True)
-    Path(folder, "resources.json").write_text(
-        json.dumps({"xx": {"lang_name": "xx", "packages": {}}})
-    )
+def train(folder, path, validation, epochs, seed):
+    resources = {"xx": {"lang_name": "xx", "packages": {}}}
+    Path(folder, "resources.json").write_text(json.dumps(resources))
     files = "--train_file", path, "--eval_file", validation, "--save_dir", folder
-    lemmatizer.main(
-        [
-            *files,
-            "--save_name",
-            "lemma.pt",
-            "--shorthand",
-            "xx_x",
-            "--no_pos",
-            "--num_epoch",
-            epochs,
-        ]
-    )
+    names = "--save_name", "lemma.pt", "--shorthand", "xx_x"
+    lemmatizer.main([*files, *names, "--no_pos", "--num_epoch", str(epochs), "--seed", str(seed)])
 
 
-def run(path):
+def lemmatize(folder, sentences):
     pipeline = stanza.Pipeline(
         "xx",
         dir=folder,
@@ -40,13 +28,12 @@ def run(path):
         download_method=None,
         use_gpu=False,
     )
-    with Path(path).open() as lines:
-        while batch := [line.rstrip("\n").split(" ") for line in itertools.islice(lines, 2000)]:
-            words = [[{"id": i, "text": t} for i, t in enumerate(forms, 1)] for forms in batch]
-            for word in pipeline(stanza.Document(words)).iter_words():
-                print(word.text, word.lemma, sep="\t")
+    sentences = iter(sentences)
+    while batch := list(itertools.islice(sentences, 2000)):
+        words = [[{"id": i, "text": t} for i, t in enumerate(forms, 1)] for forms in batch]
+        for sentence in pipeline(stanza.Document(words)).sentences:
+            yield [word.lemma or "_" for word in sentence.words]
 
 
 torch.set_num_threads(1)
-mode, folder, *arguments = sys.argv[1:]
-{"train": train, "run": run}[mode](*arguments)
+peer.main(train, lemmatize)
