@@ -4,19 +4,31 @@ from pathlib import Path
 from snakemake.utils import min_version
 
 min_version("9.27")
-sys.path.insert(0, str(Path(workflow.basedir, "workflow")))  # a clone needs no installing
+ROOT = Path(workflow.snakefile).parent
+sys.path.insert(0, str(ROOT / "workflow"))  # a clone needs no installing
 
-from unilemma.study.report.contents import TARGETS
 from unilemma.study.workflow import Study, growing
 
 
-configfile: Path(workflow.basedir, "config.yaml")
+configfile: ROOT / "config.yaml"
 
 
+# The study plans every job from the config. An output's name ends in a key, a hash of all that
+# decides its content, by which `study.input` and `study.param` find what the plan has for it.
 study = Study(config, workflow)
 RESULTS, WORK = study.results, study.work
-ENVIRONMENT = str(Path(workflow.basedir, "envs", "environment.yaml"))
-RUN_JOB = f"{study.launch} {{params.call:q}} {{threads}} {{log:q}}"
+RUN = "{system}.{condition}.{seed}.{key}"
+ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
+JOB = study.launch  # runs a function of workflow/unilemma/study/jobs/
+
+
+wildcard_constraints:
+    language=r"[\w-]+",
+    system=r"[\w-]+",
+    condition=r"[\w+]+",
+    seed=r"\d+",
+    name="[^/]*",
+    key="[0-9a-f]{10}",
 
 
 include: "workflow/rules/download.smk"
@@ -38,6 +50,7 @@ onerror:
 rule all:
     default_target: True
     input:
+        study.targets.records("all"),
         study.report_stamp,
 
 
@@ -46,11 +59,12 @@ rule data:
         study.data(),
 
 
-# The report's inputs are the records that the requested targets need, and any that exist.
-for target in (*study.languages, *TARGETS, "report"):
+# A language, a table or a figure: the runs that it needs, and then the report.
+for target in study.targets.names:
 
     rule:
         name:
             target
         input:
+            study.targets.records(target),
             study.report_stamp,

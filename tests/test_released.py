@@ -1,17 +1,12 @@
 """What earlier releases stored still opens, and means the same."""
 
 import json
-import shutil
 import tarfile
 
 import pytest
-import yaml
 
 import unilemma
-from support import ROOT, run_study
-
-REFERENCE = ROOT / "results/reference"
-STUDY = ROOT / "workflow/studies/reference.yaml"
+from support import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +22,3 @@ def models(tmp_path_factory):
 def test_a_released_model_gives_the_same_lemmas(models, name):
     stored = json.loads((models / "lemmas.json").read_text("utf-8"))
     assert unilemma.load(models / name).lemmatize(stored["sentences"]) == stored[name]
-
-
-def test_the_committed_records_finish_the_study_and_give_the_committed_tables(tmp_path):
-    rebuilt = tmp_path / "results/reference"
-    shutil.copytree(REFERENCE / "records", rebuilt / "records")
-    run_study(tmp_path, yaml.safe_load(STUDY.read_text("utf-8")))  # with no data, nothing can train
-    for path in (REFERENCE / "scores.csv", *REFERENCE.glob("tables/*")):
-        assert (rebuilt / path.relative_to(REFERENCE)).read_bytes() == path.read_bytes(), path.name

@@ -3,18 +3,22 @@ from collections import Counter, defaultdict
 import pytest
 from scipy.stats import chisquare
 
-from support import cli
+from support import cli, conllu, dump, page
 from unilemma.core.errors import InputError
 from unilemma.core.example import tokens_of
+from unilemma.core.files import fingerprint
+from unilemma.core.reading import read_lines
 from unilemma.formats import documents as text
 from unilemma.formats.documents import TextReader
 from unilemma.formats.tables import read_tables
+from unilemma.formats.treebanks import read_targets
 from unilemma.sampling.augmentation import augment
 from unilemma.sampling.conditions import Augmentation, Condition, Labels, parse_condition
 from unilemma.sampling.documents import read_running_text
 from unilemma.sampling.keys import position_keys, word_key
 from unilemma.sampling.labels import sample_labels
-from unilemma.text.sentences import most_sentences
+from unilemma.study import versions
+from unilemma.text.moses import MosesTokenizer
 from unilemma.text.spelling import Spelling
 
 SPELLING = Spelling("qaa")
@@ -22,7 +26,7 @@ REQUESTS = [Augmentation(50), Augmentation(400), Augmentation(100, 3)]
 
 
 def reader():
-    return TextReader.learn(SPELLING)
+    return TextReader(SPELLING, MosesTokenizer.learn("qaa"))
 
 
 def test_conditions():
@@ -44,6 +48,21 @@ def test_tokens_and_types():
     assert len(sample_labels(words, Labels("types", 99))) == 4
 
 
+def test_types_are_told_apart_without_case_but_keep_it():
+    words = tokens_of([("A", "a", "b")])
+    assert sample_labels(words, Labels("types", 2), fold=str.lower) == [words[0], words[2]]
+
+
+def test_random_labels_are_whole_sentences_that_the_seed_draws():
+    words = tokens_of((f"a{n}", f"b{n}") for n in range(10))
+    labels = parse_condition("random_tokens6").labels
+    samples = [sample_labels(words, labels, seed) for seed in range(300)]
+    assert all([word.position for word in sample] == [0, 1] * 3 for sample in samples)
+    assert sample_labels(words, labels._replace(size=3), 7) == samples[7][:3]
+    counts = Counter(word.form for sample in samples for word in sample[::2])
+    assert len(counts) == 10 and chisquare(list(counts.values())).pvalue > 0.01
+
+
 @pytest.fixture(scope="module")
 def lemmas(data):
     return read_tables([data["tables"]], SPELLING).unambiguous()
@@ -61,7 +80,7 @@ def plainly_sampled(data, lemmas):
                 keyed += zip(
                     position_keys(1, number, range(slot, slot + len(sentences))), sentences
                 )
-                slot += most_sentences(paragraph)
+                slot += source.tokenizer.most_sentences(paragraph)
     contexts = defaultdict(list)
     for _, sentence in sorted(keyed):
         tokens = tuple(token.lower() for token in sentence)
@@ -123,3 +142,40 @@ def test_long_text_is_sampled_to_the_limit_whatever_the_workers(data, monkeypatc
     one, three = (read_running_text([data["text"]], reader(), 1, n, limit=5000) for n in (1, 3))
     assert one.words == three.words and (one.tokens == three.tokens).all()
     assert 5000 <= len(one) < 5400
+
+
+def test_the_invented_language_changes_only_with_its_version(data):
+    contents = ["".join(read_lines(path)) for path in data.values()]
+    assert (versions.SYNTHETIC, fingerprint(contents)) == (1, "d63e66be40")
+
+
+def test_samples_change_only_with_the_version_of_sampling(data, lemmas, write):
+    """If this fails, raise SAMPLING in study/versions.py, and then write the new hashes here."""
+    words = list(read_targets([data["train"]], SPELLING, skip_hyphens=True))
+    kinds = Labels("types", 300), Labels("tokens", 300), Labels("types", 300, shuffled=True)
+    sampled = read_running_text([data["text"]], reader(), 2, 1, limit=3000)
+
+    # What the invented language lacks: abbreviations, marks within words, markup, special spellings.
+    romanian = Spelling("ro")
+    treebank = write("a.conllu", conllu("Ţări/ţară Dă-mi/da-mi x/_ _/_ 3,5/3,5 a\u0306/ă"))
+    table = write("t.tsv", "Ţară\tŢări\tN\nda\tdă-mi\tV\na\tdouă\tN\nb\tdouă\tN\no zi\tzile\tN\n")
+    forms = read_tables([table], romanian).unambiguous()
+    article = "{{cutie|ţări}} Dl. Pop (n. 1950) are 3,5 [[ţară|ţări]], „mari”… Apoi: dă-mi l'eau!"
+    moses = TextReader(romanian, MosesTokenizer.learn("ro", forms))
+
+    samples = {
+        "labels": [sample_labels(words, labels, 2) for labels in kinds],
+        "contexts": list(augment(lemmas, [data["text"]], reader(), REQUESTS, 2).values()),
+        "text": [sampled.words[number] for number in sampled.tokens],
+        "targets": list(read_targets([treebank], romanian, skip_hyphens=True)),
+        "tokens": augment(forms, [write("d.xml", dump(page(article)))], moses, REQUESTS, 2)[50, 1],
+    }
+    assert len(samples["targets"]) == 4 and len(samples["tokens"]) == 2
+    assert versions.SAMPLING == 1
+    assert {name: fingerprint(sample) for name, sample in samples.items()} == {
+        "labels": "b1ed89c024",
+        "contexts": "aa740013df",
+        "text": "1dcf28460b",
+        "targets": "bc3bfd7240",
+        "tokens": "749f313c9b",
+    }

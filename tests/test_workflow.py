@@ -24,7 +24,6 @@ NEURAL = {
     "settings": {
         "lematus": {**TINY_LEMATUS, "max_updates": 200},
         "hmam": {**TINY_HMAM, "max_updates": 300},
-        "ranker": {"self_labelled_words": 1000},
     },
 }
 
@@ -74,7 +73,7 @@ def test_a_study_runs_from_downloads_to_the_report(finished, host, data):
         "language,system,condition,seed,split,level,subset,accuracy,n\n"
     )
     rows = list(csv.DictReader(scores(folder).splitlines()))
-    assert len(rows) == 5 * 2 * 2 * 4
+    assert len(rows) == 5 * 2 * 2 * 4 + 2 * 3  # the ranker has three more measures on each split
     accuracy = {
         r["system"]: float(r["accuracy"])
         for r in rows
@@ -89,7 +88,7 @@ def test_a_study_runs_from_downloads_to_the_report(finished, host, data):
 def test_a_second_run_does_nothing_and_snakemake_can_report(finished, host):
     assert "Nothing to be done" in run_study(finished[0], host.config)
     run_study(finished[0], host.config, "--report", "snakemake.html")
-    assert "table3.md" in (finished[0] / "snakemake.html").read_text("utf-8")
+    assert "runs.md" in (finished[0] / "snakemake.html").read_text("utf-8")
 
 
 def test_a_studys_model_lemmatizes(finished):
@@ -151,8 +150,11 @@ def test_a_misspelt_key_stops_at_once(tmp_path):
 
 def test_the_papers_study_is_planned_without_running_anything(tmp_path):
     output = run_study(tmp_path, {"study": "paper"}, "--dry-run", "--quiet", "rules")
-    assert ["train_network", "245"] in [line.split() for line in output.splitlines()]
-    assert not (tmp_path / "resources").exists()
+    assert ["train_network", "265"] in [line.split() for line in output.splitlines()]
+    assert not (tmp_path / "resources").exists() and not (tmp_path / "results").exists()
+    preview = output[output.index("This would make 54 download") :]
+    assert "https://dumps.wikimedia.org/lvwiki/" in preview and "13.7 GB" in preview
+    assert "hours on one core" in preview and preview.count("\n") <= 30
 
 
 def killed_once(folder, config, moment):

@@ -1,67 +1,64 @@
-# Wikimedia allows a client three connections.
-workflow.register_resource("connections", 3)
-
-
 rule download:
     """Fetch one address, or the files of one Wikipedia dump. Studies share downloads."""
     output:
-        directory("resources/downloads/{name}"),
+        directory("resources/downloads/{name}.{key}"),
     log:
-        f"{RESULTS}/logs/download/{{name}}.log",
+        f"{RESULTS}/logs/download/{{name}}.{{key}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/download/{{name}}.tsv"
-    wildcard_constraints:
-        name=study.names("download", unfinished=True),
+        f"{RESULTS}/benchmarks/download/{{name}}.{{key}}.tsv"
     localrule: True
     conda:
         ENVIRONMENT
     resources:
         connections=1,
     params:
-        call=study.call("download"),
+        source=study.param("source"),
+        hosts=study.param("hosts"),
     shell:
-        RUN_JOB
+        f"{JOB} fetching.download"
+        " --source {params.source:q} --hosts {params.hosts:q}"
+        " --output {output:q} --log {log:q}"
 
 
 rule unpack:
     """Take one file out of an archive."""
     input:
-        unpack(study.inputs("unpack")),
+        archive=study.input("archive"),
     output:
-        directory(f"{WORK}/unpacked/{{name}}"),
+        directory(f"{WORK}/unpacked/{{name}}.{{key}}"),
     log:
-        f"{RESULTS}/logs/unpack/{{name}}.log",
+        f"{RESULTS}/logs/unpack/{{name}}.{{key}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/unpack/{{name}}.tsv"
-    wildcard_constraints:
-        name=study.names("unpack"),
+        f"{RESULTS}/benchmarks/unpack/{{name}}.{{key}}.tsv"
     conda:
         ENVIRONMENT
     resources:
         mem_mb=growing(500),
         runtime=growing(15),
     params:
-        call=study.call("unpack"),
+        source=study.param("source"),
     shell:
-        RUN_JOB
+        f"{JOB} fetching.unpack"
+        " --archive {input.archive:q} --source {params.source:q}"
+        " --output {output:q} --log {log:q}"
 
 
 rule generate:
     """Write one file of the synthetic language."""
     output:
-        directory(f"{WORK}/data/{{name}}"),
+        directory(f"{WORK}/data/{{name}}.{{key}}"),
     log:
-        f"{RESULTS}/logs/generate/{{name}}.log",
+        f"{RESULTS}/logs/generate/{{name}}.{{key}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/generate/{{name}}.tsv"
-    wildcard_constraints:
-        name=study.names("generate"),
+        f"{RESULTS}/benchmarks/generate/{{name}}.{{key}}.tsv"
     conda:
         ENVIRONMENT
     resources:
         mem_mb=growing(500),
         runtime=growing(10),
     params:
-        call=study.call("generate"),
+        source=study.param("source"),
     shell:
-        RUN_JOB
+        f"{JOB} fetching.generate"
+        " --source {params.source:q}"
+        " --output {output:q} --log {log:q}"

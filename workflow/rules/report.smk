@@ -1,9 +1,9 @@
 rule write_report:
     """Make scores.csv, the tables, the figures and the report, from records alone."""
     input:
-        records=study.records,
+        records=study.report_records,
     output:
-        stamp=study.report_stamp,
+        stamp=touch(study.report_stamp),  # a published report comes without it, so it is remade
         scores=report(f"{RESULTS}/scores.csv", category="Scores"),
         page=report(f"{RESULTS}/report.html", category="Report"),
         tables=[report(path, category="Tables") for path in study.report_files("tables")],
@@ -16,6 +16,8 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        call=study.report_call,
+        outline=study.outline,
+        contents=study.report_contents,  # another set of records makes another report
     shell:
-        RUN_JOB
+        f"{JOB} reporting.write_report --results {RESULTS}"
+        " --records {input.records:q} --outline {params.outline:q} --log {log:q}"

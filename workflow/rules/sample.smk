@@ -1,21 +1,27 @@
 rule sample_examples:
     """One condition's training set, which every system gets."""
     input:
-        unpack(study.inputs("sample_examples")),
+        train=study.input("train"),
+        contexts=study.input("contexts"),
     output:
-        f"{WORK}/{{language}}/examples/{{name}}.json",
+        f"{WORK}/{{language}}/examples/{{name}}.{{key}}.json",
     log:
-        f"{RESULTS}/logs/sample_examples/{{language}}/{{name}}.log",
+        f"{RESULTS}/logs/sample_examples/{{language}}/{{name}}.{{key}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/sample_examples/{{language}}/{{name}}.tsv"
-    wildcard_constraints:
-        name=study.names("sample_examples"),
+        f"{RESULTS}/benchmarks/sample_examples/{{language}}/{{name}}.{{key}}.tsv"
     conda:
         ENVIRONMENT
     resources:
         mem_mb=growing(1000),
         runtime=growing(10),
     params:
-        call=study.call("sample_examples"),
+        language=study.param("language"),
+        labels=study.param("labels"),
+        augmentation=study.param("augmentation"),
+        seed=study.param("seed"),
     shell:
-        RUN_JOB
+        f"{JOB} preparing.sample_examples"
+        " --train {input.train:q} --contexts {input.contexts:q} --language {params.language:q}"
+        " --labels {params.labels:q} --augmentation {params.augmentation:q}"
+        " --seed {params.seed:q}"
+        " --output {output:q} --log {log:q}"

@@ -1,15 +1,14 @@
 rule sample_contexts:
     """Find sentences for the unambiguous table forms, for all conditions in one pass."""
     input:
-        unpack(study.inputs("sample_contexts")),
+        tables=study.input("tables"),
+        text=study.input("text"),
     output:
-        f"{WORK}/{{language}}/contexts/{{name}}.json",
+        f"{WORK}/{{language}}/contexts/{{seed}}.{{key}}.json",
     log:
-        f"{RESULTS}/logs/sample_contexts/{{language}}/{{name}}.log",
+        f"{RESULTS}/logs/sample_contexts/{{language}}/{{seed}}.{{key}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/sample_contexts/{{language}}/{{name}}.tsv"
-    wildcard_constraints:
-        name=study.names("sample_contexts"),
+        f"{RESULTS}/benchmarks/sample_contexts/{{language}}/{{seed}}.{{key}}.tsv"
     conda:
         ENVIRONMENT
     threads: 4
@@ -17,23 +16,28 @@ rule sample_contexts:
         mem_mb=growing(3000),
         runtime=growing(240),
     params:
-        call=study.call("sample_contexts"),
+        language=study.param("language"),
+        requests=study.param("requests"),
     shell:
-        RUN_JOB
+        f"{JOB} preparing.sample_contexts"
+        " --tables {input.tables:q} --text {input.text:q} --language {params.language:q}"
+        " --requests {params.requests:q} --seed {wildcards.seed} --workers {threads}"
+        " --output {output:q} --log {log:q}"
 
 
 rule sample_text:
-    """Tokenize running text for the ranker."""
+    """Learn a tokenizer, and tokenize the text for systems that learn from all of it."""
     input:
-        unpack(study.inputs("sample_text")),
+        examples=study.input("examples"),
+        train=study.input("train"),  # how its labelled sentences are tokenized
+        tables=study.input("tables"),
+        text=study.input("text"),
     output:
-        f"{WORK}/{{language}}/text/{{name}}.npz",
+        directory(f"{WORK}/{{language}}/text/{{seed}}.{{key}}"),
     log:
-        f"{RESULTS}/logs/sample_text/{{language}}/{{name}}.log",
+        f"{RESULTS}/logs/sample_text/{{language}}/{{seed}}.{{key}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/sample_text/{{language}}/{{name}}.tsv"
-    wildcard_constraints:
-        name=study.names("sample_text"),
+        f"{RESULTS}/benchmarks/sample_text/{{language}}/{{seed}}.{{key}}.tsv"
     conda:
         ENVIRONMENT
     threads: 4
@@ -41,6 +45,10 @@ rule sample_text:
         mem_mb=growing(3000),
         runtime=growing(120),
     params:
-        call=study.call("sample_text"),
+        language=study.param("language"),
     shell:
-        RUN_JOB
+        f"{JOB} preparing.sample_text"
+        " --examples {input.examples:q} --train {input.train:q} --tables {input.tables:q}"
+        " --text {input.text:q} --language {params.language:q} --seed {wildcards.seed}"
+        " --workers {threads}"
+        " --output {output:q} --log {log:q}"

@@ -23,14 +23,36 @@ properties:
         conditions: { $ref: "#/$defs/names" }
         languages:
           anyOf: [{ const: development }, { $ref: "#/$defs/languages" }]
+  more_runs: { $ref: "#/properties/runs" }
   unseen_from: { $ref: "#/$defs/names" }
   skip_hyphenated_lemmas: { type: boolean }
+  train_as_text: { type: boolean }
   validation_words: { type: integer, minimum: 1 }
   settings:
     type: object
     additionalProperties:
       type: object
-      additionalProperties: { type: number, minimum: 0 }
+      additionalProperties: { $ref: "#/$defs/value" }
+  systems:
+    type: object
+    propertyNames: { type: string, pattern: '^[A-Za-z][\w-]*$' }
+    additionalProperties:
+      type: object
+      properties:
+        base: { type: string }
+        class: { type: string, pattern: '^[\w.]+:[\w.]+$' }
+        train: { type: string }
+        predict: { type: string }
+        version: { type: [integer, string] }
+        validation: { type: boolean }
+        whole_resources: { type: boolean }
+        gpu: { type: boolean }
+      additionalProperties: { $ref: "#/$defs/value" }
+      if: { required: [predict] }
+      then:
+        properties: { train: true, predict: true, version: true, gpu: true }
+        additionalProperties: false
+  redo_outdated: { type: [boolean, array], items: { type: string } }
   error_samples: { type: boolean }
   downloads:
     type: object
@@ -39,22 +61,26 @@ properties:
       contact: { type: string, pattern: "^[ -~]*$" }
       retries: { type: integer, minimum: 0 }
       wikimedia: { type: string, pattern: "^https?://" }
+      unimorph: { type: string, pattern: "^https?://" }
+      copies: { type: string }
   data: { type: string }
   sources:
     type: object
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [train, dev, test]
+      required: [train, test]
       properties:
         name: { type: string }
         encoding: { type: string }
+        megabytes: { type: number, minimum: 0 }
         train: { $ref: "#/$defs/files" }
         dev: { $ref: "#/$defs/files" }
         test: { $ref: "#/$defs/files" }
         tables: { $ref: "#/$defs/files" }
         text: { $ref: "#/$defs/files" }
 $defs:
+  value: { type: [number, boolean, string] }
   names:
     type: array
     items: { type: string }

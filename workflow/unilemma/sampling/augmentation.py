@@ -19,7 +19,6 @@ from unilemma.formats.documents import Block, TextReader
 from unilemma.sampling.conditions import Augmentation
 from unilemma.sampling.keys import position_keys
 from unilemma.sampling.pool import Occurrence, Pool
-from unilemma.text.sentences import most_sentences
 
 CONTEXT_TOKENS = 100  # kept on each side, which bounds memory where sentences never end
 Find = tuple[str, Occurrence]  # a form, and where it is
@@ -68,6 +67,7 @@ class _Scanner:
         block, news = task
         for form, occurrence in news:
             self.pool.offer(form, occurrence)
+        most_sentences = self.reader.tokenizer.most_sentences
         slots = np.array([most_sentences(d) + d.count("\n") for d in block.documents])
         starts = slots.cumsum() - slots
         documents = np.repeat(block.start + np.arange(len(slots)), slots)
@@ -100,7 +100,7 @@ class _Scanner:
     ) -> Iterator[tuple[float, str]]:
         used = 0
         for paragraph in self.reader.paragraphs(document, block.namespaces):
-            own_keys = keys[used : (used := used + most_sentences(paragraph))]
+            own_keys = keys[used : (used := used + self.reader.tokenizer.most_sentences(paragraph))]
             if len(own_keys) == 1 or (own_keys and self._hopeful(paragraph, min(own_keys)) & forms):
                 yield from zip(own_keys, self.reader.tokenizer.sentences(paragraph))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from unilemma.core.errors import InputError
 
-_LABELLED = re.compile(r"(tokens|types)([1-9]\d*)(k?)")
+_LABELLED = re.compile(r"(random_)?(tokens|types)([1-9]\d*)(k?)")
 _AUGMENTED = re.compile(r"um([1-9]\d*)(k?)(?:x([1-9]\d*))?")
 _WHOLE = {"all": ("tables", "text"), "tables": ("tables",), "text": ("text",)}
 
@@ -13,11 +13,16 @@ _WHOLE = {"all": ("tables", "text"), "tables": ("tables",), "text": ("text",)}
 class Labels(NamedTuple):
     unit: str  # "tokens" or "types"
     size: int | None  # None for the whole treebank
+    shuffled: bool = False  # from sentences in an order drawn by the seed, not from the first
 
 
 class Augmentation(NamedTuple):
     types: int
     contexts: int = 1
+
+    @property
+    def name(self) -> str:
+        return f"um{self.types}" + f"x{self.contexts}" * (self.contexts > 1)
 
 
 class Condition(NamedTuple):
@@ -33,7 +38,7 @@ def parse_condition(name: str) -> Condition:
         if part == "treebank":
             kind, value = "labels", Labels("tokens", None)
         elif match := _LABELLED.fullmatch(part):
-            kind, value = "labels", Labels(match[1], _size(match[2], match[3]))
+            kind, value = "labels", Labels(match[2], _size(match[3], match[4]), bool(match[1]))
         elif match := _AUGMENTED.fullmatch(part):
             kind, value = (
                 "augmentation",
@@ -42,8 +47,10 @@ def parse_condition(name: str) -> Condition:
         elif part in _WHOLE:
             kind, value = "whole", _WHOLE[part]
         else:
-            known = "tokensN, typesN, treebank, umN, umNxJ, tables, text and all"
-            raise InputError(f"Unknown condition {name!r}: it must be a sum of {known}.")
+            raise InputError(
+                f"Unknown condition {name!r}: it must be a sum of tokensN, typesN, random_tokensN, "
+                "random_typesN, treebank, umN, umNxJ, tables, text and all."
+            )
         if kind in parts:
             raise InputError(f"The condition {name!r} has two parts of one kind.")
         parts[kind] = value

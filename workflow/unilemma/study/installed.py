@@ -39,8 +39,8 @@ def snakemake_command(study: str, arguments: Sequence[str]) -> list[str]:
 
 def _profile(name: str) -> Path:
     """Snakemake would silently run without a profile that it cannot find."""
-    packaged = ROOT / "workflow/profiles"
-    for folder in (Path(name), packaged / name, ROOT / name):
+    packaged = ROOT / "profiles"
+    for folder in (Path(name), packaged / Path(name).name):
         if any((folder / file).is_file() for file in ("config.yaml", "profile.yaml")):
             return folder.resolve()
     known = ", ".join(sorted(path.name for path in packaged.iterdir()))

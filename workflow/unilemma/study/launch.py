@@ -1,32 +1,25 @@
-"""Runs one job: `python launch.py CALL THREADS LOG`, where CALL is JSON from the plan.
+"""Runs one job: `python launch.py MODULE.FUNCTION --log FILE --option value ...`
 
-It is run by its path and loads the package that it lies in, so that a job's environment (such
-as a conda one) needs only the dependencies.
+The function is in `jobs/`, and its parameters are the options. A list takes several values, and
+anything but a path, a text or a number is JSON.
+
+This file is run by its path and loads the package that it lies in, so that a job's environment
+(such as a conda one) needs only the dependencies.
 """
 
+import argparse
+import faulthandler
+import functools
 import importlib.util
-import inspect
-import json
 import logging
+import os
 import pkgutil
 import sys
+import traceback
+import typing
+from collections.abc import Callable, Sequence
 from pathlib import Path
-
-JOBS = {
-    "download": "fetching:download",
-    "unpack": "fetching:unpack",
-    "generate": "fetching:generate",
-    "sample_contexts": "preparing:sample_contexts",
-    "sample_text": "preparing:sample_text",
-    "sample_examples": "preparing:sample_examples",
-    "score_subsets": "preparing:score_subsets",
-    "train": "running:train",
-    "train_network": "running:train",
-    "score": "running:score",
-    "analyse_data": "running:analyse_data",
-    "analyse_errors": "running:analyse_errors",
-    "write_report": "reporting:write_report",
-}
+from typing import TextIO
 
 
 def load_package() -> None:
@@ -38,35 +31,74 @@ def load_package() -> None:
     spec.loader.exec_module(sys.modules["unilemma"])
 
 
-def main(call: str, threads: str, log_file: str) -> int:
-    from unilemma.core.errors import InputError, describe
-    from unilemma.study.jobs.preparing import Language
+def main() -> int:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("job")
+    parser.add_argument("--log", type=Path, required=True)
+    known, options = parser.parse_known_args()
+    terminal = _send_output_to(known.log)
+    try:
+        load_package()
+        message = _run(known.job, options)
+    except Exception as error:
+        traceback.print_exc()
+        message = f"{type(error).__name__}: {error} (see {known.log})"
+    if message is None:
+        return 0
+    try:
+        print(f"Error: {message}", file=sys.stderr, flush=True)  # the workflow ends by showing it
+    except OSError:  # the disk is full
+        print(f"Error: {message}", file=terminal, flush=True)
+    return 1
 
+
+def _send_output_to(log_file: Path) -> TextIO:
+    """The log gets everything, even a crash. The terminal gets warnings and downloads' progress."""
+    terminal = os.fdopen(os.dup(2), "w")
+    log_file.parent.mkdir(parents=True, exist_ok=True)
+    with log_file.open("wb") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    faulthandler.enable()
+    logging.raiseExceptions = False
+    shown = logging.StreamHandler(terminal)
+    shown.addFilter(
+        lambda r: r.levelno >= logging.WARNING or r.name.startswith("unilemma.download")
+    )
     log = logging.getLogger("unilemma")
     log.setLevel(logging.DEBUG)
-    log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
-    rule, output, arguments = json.loads(call)
-    function = pkgutil.resolve_name(f"unilemma.study.jobs.{JOBS[rule]}")
-    if "language" in arguments:
-        reading = [
-            arguments.pop(k) for k in ("language", "encoding", "skip_hyphens") if k in arguments
-        ]
-        arguments["language"] = Language(*reading)
-    if "workers" in inspect.signature(function).parameters:
-        arguments["workers"] = int(threads)
+    log.handlers = [logging.StreamHandler(sys.stderr), shown]
+    return terminal
+
+
+def _run(job: str, options: Sequence[str]) -> str | None:
+    """What went wrong, if it is the input's fault."""
+    from unilemma.core.errors import InputError, describe
+
     try:
-        function(Path(output), **arguments)
+        function = pkgutil.resolve_name(f"unilemma.study.jobs.{job.replace('.', ':')}")
+        function(**_arguments(function, options))
     except (InputError, OSError) as error:
-        logging.raiseExceptions = False
-        message = f"Error: {describe(error)}"
-        log.error(message)  # the workflow ends by showing it
-        if message not in Path(log_file).read_text("utf-8", errors="replace"):  # the disk is full
-            print(message, file=sys.stderr)
-        return 1
-    return 0
+        return describe(error)
+    return None
 
 
-if __name__ in ("__main__", "__mp_main__"):
-    load_package()
+def _arguments(function: Callable[..., None], options: Sequence[str]) -> dict[str, object]:
+    import msgspec
+
+    parser = argparse.ArgumentParser(prog=function.__name__, allow_abbrev=False)
+    for name, kind in typing.get_type_hints(function).items():
+        add = functools.partial(parser.add_argument, f"--{name.replace('_', '-')}", required=True)
+        if kind in (list[Path], Sequence[Path]):
+            add(type=Path, nargs="*")
+        elif kind in (Path, str, int):
+            add(type=kind)
+        elif name != "return":
+            add(type=msgspec.json.Decoder(kind).decode)
+    return vars(parser.parse_args(options))
+
+
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(main())
+if __name__ == "__mp_main__":  # a worker process
+    load_package()

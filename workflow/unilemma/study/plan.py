@@ -1,226 +1,248 @@
 """Every job of a study.
 
 An output's name ends in a hash of all that decides its content. So a change makes new names for
-exactly the jobs that it affects, and a record that exists is a record that matches.
+exactly the jobs that it affects, and an output that exists is an output that matches.
 """
 
-import dataclasses
 import functools
-import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterable
 
 from unilemma.core.errors import InputError
-from unilemma.core.files import file_hash, fingerprint
-from unilemma.download.sources import Hashes, Source
-from unilemma.sampling.conditions import parse_condition
-from unilemma.study.config import Cell, Config, cells_of, configured_system
-from unilemma.study.records import read_record
-from unilemma.systems import find_system
+from unilemma.core.source import Source
+from unilemma.sampling.conditions import Augmentation, parse_condition
+from unilemma.study import versions
+from unilemma.study.config import ROLES, Cell, Config
+from unilemma.study.definitions import BuiltIn, Definition, runs_as_lemmatizer
+from unilemma.study.format1 import Format1Keys
+from unilemma.study.graph import Artefact, Graph, Inputs, artefact, keys_of
+from unilemma.study.inputs import InputFiles
+from unilemma.study.language import Language
+from unilemma.study.provenance import Provenance
+from unilemma.study.shelf import PlannedRecord, Shelf
 
-# Raised when a stage's results change, as a system's version is.
-VERSIONS = {"generate": 1, "sample": 1, "score": 1, "analyse": 1}
-ROLES = "train", "dev", "test", "tables", "text"
-DOWNLOADS = "resources/downloads"
 UNSEEN_SEED = 1
-# §4 compares these two conditions' errors, and these two's paradigm slots.
-ERROR_CONDITIONS = "types1k+um10k", "tokens10k"
-SLOT_CONDITIONS = {"labelled": "types1k", "augmented": "um1k"}
+# §4 compares the errors of these two runs, and the paradigm slots of these two conditions.
+ERROR_RUNS = ("lematus20", "types1k+um10k"), ("lematus20", "tokens10k")
+SLOT_CONDITIONS = "types1k", "um1k"
+_SAMPLING = {"sampling": versions.SAMPLING}
 
 
-class Artefact(NamedTuple):
-    path: str
-    key: str  # equal keys mean equal content
+def versions_of(system: Definition) -> dict[str, int]:
+    """Of all the code that decides a run's record."""
+    return {**_model_versions(system), "scoring": versions.SCORING}
 
 
-class Job(NamedTuple):
-    rule: str
-    inputs: dict[str, list[str]]
-    arguments: dict[str, Any]
+def _model_versions(system: Definition) -> dict[str, int]:
+    own = {"system": system.entry.version} if isinstance(system, BuiltIn) else {}
+    around = {"lemmatizer": versions.LEMMATIZER} if runs_as_lemmatizer(system) else {}
+    return own | around | _SAMPLING
 
 
 class Plan:
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.results = f"results/{config['study']}"
+        self.results = f"results/{config.study}"
         self.work = f"{self.results}/work"
-        self.jobs: dict[str, Job] = {}  # by output
-        self.cells = cells_of(config)
-        self._hashes = Hashes(Path(self.work, "hashes.json"))
-        self.source = functools.cache(self._source)
-        self.examples = functools.cache(self._examples)
-        self.subsets = functools.cache(self._subsets)
-        self.records = {cell: self._record(cell) for cell in self.cells}
-        self.analyses = {code: self._analyses(code) for code in config["languages"]}
+        self.graph = Graph()
+        self.shelf = Shelf(f"{self.results}/records")
+        self.files = InputFiles(config, self.graph, self.work, self.shelf.input_hashes())
+        self.cells = config.cells()
+        languages = [_LanguagePlan(self, code) for code in config.languages]
+        self.runs = {cell: run for part in languages for cell, run in part.runs.items()}
+        self.data_records = {part.code: part.data_record() for part in languages}
+        self.error_records = {p.code: found for p in languages if (found := p.error_record())}
+        self.files.local.remember()
 
-    def _add(
-        self,
-        rule: str,
-        name: str,
-        inputs: Mapping[str, Iterable[Artefact]],
-        arguments: Mapping[str, Any],
-        key: Any = None,
-    ) -> Artefact:
-        """Register a job. `key` replaces the default: the inputs' keys and the arguments."""
-        inputs = {role: list(artefacts) for role, artefacts in inputs.items()}
-        if key is None:
-            key = (
-                {role: [a.key for a in artefacts] for role, artefacts in inputs.items()},
-                arguments,
-            )
-        digest = fingerprint(rule, VERSIONS.get(rule.partition("_")[0]), key)
-        path = name.replace("*", digest)
-        paths = {role: [a.path for a in artefacts] for role, artefacts in inputs.items()}
-        self.jobs[path] = Job(rule, paths, dict(arguments))
-        return Artefact(path, digest)
+    @property
+    def records(self) -> list[PlannedRecord]:
+        return [*self.runs.values(), *self.data_records.values(), *self.error_records.values()]
 
-    def _sources_of(self, language: str, role: str) -> list[str]:
-        sources = self.config["sources"][language].get(role, [])
-        return [sources] if isinstance(sources, str) else sources
 
-    def data(self, language: str, *roles: str) -> dict[str, list[Artefact]]:
-        return {role: list(map(self.source, self._sources_of(language, role))) for role in roles}
-
-    def _source(self, text: str) -> Artefact:
-        source = Source.parse(text)
-        label = re.sub(r"[^\w.-]+", "-", source.options.get("member", source.address))[-40:].strip(
-            ".-"
+class _LanguagePlan:
+    def __init__(self, plan: Plan, code: str) -> None:
+        self.plan, self.config, self.code = plan, plan.config, code
+        self.work = f"{plan.work}/{code}"
+        self.cells = [cell for cell in plan.cells if cell.language == code]
+        self.data = plan.files.of(code, *ROLES)
+        sources = self.config.sources[code]
+        options = {
+            role: [Source.parse(text).read_from("") for text in texts]
+            for role, texts in sources.files.items()
+        }
+        self.language = Language(
+            code,
+            sources.encoding,
+            self.config.skip_hyphenated_lemmas,
+            {role: listed for role, listed in options.items() if any(listed)},
         )
-        if source.kind == "synthetic":
-            return self._add("generate", f"{self.work}/data/{label}.*", {}, {"source": text})
-        if "member" in source.options:
-            rest = "&".join(f"{k}={v}" for k, v in source.options.items() if k != "member")
-            archive = {"archive": [self.source(f"{source.address}#{rest}".rstrip("#"))]}
-            return self._add("unpack", f"{self.work}/unpacked/{label}.*", archive, {"source": text})
-        if source.kind != "file":
-            arguments = {"source": text, "settings": self.config["downloads"]}
-            return self._add("download", f"{DOWNLOADS}/{label}.*", {}, arguments, key=text)
-        path = Path(source.address.replace("{data}", self.config["data"])).expanduser()
-        if not path.is_file():
-            # Without the data, records still stand for it. A job that needs it names the file.
-            return Artefact(str(path), self._recorded_hashes.get(text, "missing"))
-        if source.checksum and file_hash(path, source.checksum[0]) != source.checksum[1].lower():
-            raise InputError.at(
-                path, f"its {source.checksum[0]} checksum is not the one in the config"
-            )
-        return Artefact(str(path), self._hashes(path))
+        self.format1 = Format1Keys(self.config, code, plan.files.sha256)
+        self.contexts = functools.cache(self._contexts)
+        self.examples = functools.cache(self._examples)
+        self.subsets = self._subsets()
+        self.runs = {cell: self._run(cell) for cell in self.cells}
 
-    @functools.cached_property
-    def _recorded_hashes(self) -> dict[str, str]:
-        records = map(read_record, Path(self.results).glob("records/*/data.*.json"))
-        latest = sorted(records, key=lambda record: record["date"])
-        return {row["source"]: row["sha256"] for record in latest for row in record["inputs"]}
+    def _identity(self, product: str, inputs: Inputs, **settings: object) -> dict[str, object]:
+        return {
+            "product": product,
+            "language": self.code,
+            "encoding": self.language.encoding,
+            "from": {name: keys_of(items) for name, items in inputs.items() if items},
+            "settings": settings,
+        }
 
-    def _reading(self, language: str) -> dict[str, Any]:
-        encoding = self.config["sources"][language].get("encoding", "utf-8")
-        return {"language": language, "encoding": encoding}
+    def _add(self, output: Artefact, inputs: Inputs, **params: object) -> Artefact:
+        return self.plan.graph.add(output, inputs, language=self.language, **params)
 
-    def _protocol(self, language: str) -> dict[str, Any]:
-        return {**self._reading(language), "skip_hyphens": self.config["skip_hyphenated_lemmas"]}
+    def _files(self, *roles: str) -> dict[str, list[Artefact]]:
+        return {role: self.data[role] for role in roles}
 
-    def _needs(self, language: str, condition: str, *roles: str) -> dict[str, list[Artefact]]:
-        data = self.data(language, *roles)
-        if missing := [role for role in roles if not data[role]]:
+    def _required(self, condition: str, *roles: str) -> dict[str, list[Artefact]]:
+        if missing := [role for role in roles if not self.data[role]]:
             raise InputError(
-                f"config, sources.{language}: {condition} needs {' and '.join(missing)}"
+                f"config, sources.{self.code}: {condition} needs {' and '.join(missing)}"
             )
-        return data
+        return self._files(*roles)
 
-    def _examples(self, language: str, condition: str, seed: int) -> Artefact:
+    def _contexts(self, seed: int) -> Artefact:
+        """One pass over the text serves every condition."""
+        conditions = {cell.condition for cell in self.cells if cell.seed == seed}
+        if seed == UNSEEN_SEED:
+            conditions |= {*self.config.unseen_from, *SLOT_CONDITIONS}
+        requests = sorted({a for name in conditions if (a := parse_condition(name).augmentation)})
+        inputs = self._files("tables", "text")
+        sizes = [_sizes(request) for request in requests]
+        identity = self._identity("contexts", inputs, requests=sizes, seed=seed)
+        output = artefact(f"{self.work}/contexts/{seed}.*.json", identity, _SAMPLING)
+        return self._add(output, inputs, requests=requests, seed=seed)
+
+    def _examples(self, condition: str, seed: int) -> Artefact:
         labels, augmentation, _ = parse_condition(condition)
-        inputs = self._needs(language, condition, "train") if labels else {}
-        key: list[Any] = [
-            self._protocol(language),
-            labels,
-            [a.key for a in inputs.get("train", ())],
-        ]
-        if augmentation:
-            data = self._needs(language, condition, "tables", "text")
-            # One pass serves all conditions, but no condition's sample depends on the others.
-            key += [augmentation, seed, [[a.key for a in artefacts] for artefacts in data.values()]]
-            names = {c.condition for c in self.cells if (c.language, c.seed) == (language, seed)}
-            if seed == UNSEEN_SEED:
-                names |= {*self.config["unseen_from"], *SLOT_CONDITIONS.values()}
-            requests = sorted(
-                {parse_condition(name).augmentation or augmentation for name in names}
-            )
-            arguments = {**self._reading(language), "requests": requests, "seed": seed}
-            name = f"{self.work}/{language}/contexts/{seed}.*.json"
-            inputs["contexts"] = [self._add("sample_contexts", name, data, arguments)]
-        stem = re.sub(r"\+?(all|tables|text)\+?", "", condition) or "none"
-        arguments = {**self._protocol(language), "labels": labels, "augmentation": augmentation}
-        name = f"{self.work}/{language}/examples/{stem}.*.json"
-        return self._add("sample_examples", name, inputs, arguments, key)
+        inputs = self._files("train") if labels else {}
+        decisive = inputs | (self._required(condition, "tables", "text") if augmentation else {})
+        if augmentation:  # its sample does not depend on what else the pass looked for
+            inputs["contexts"] = [self.contexts(seed)]
+        identity = self._identity(
+            "examples",
+            decisive,
+            skip_hyphens=self.language.skip_hyphens,
+            labels=labels and {"unit": labels.unit, "size": labels.size, "random": labels.shuffled},
+            augmentation=augmentation and _sizes(augmentation),
+            seed=seed if augmentation or (labels and labels.shuffled) else None,
+        )
+        parts = (part for part in condition.split("+") if not parse_condition(part).whole)
+        name = "+".join(parts) or "none"
+        output = artefact(f"{self.work}/examples/{name}.*.json", identity, _SAMPLING)
+        return self._add(output, inputs, labels=labels, augmentation=augmentation, seed=seed)
 
-    def _subsets(self, language: str) -> Artefact:
-        inputs = self.data(language, "train", "dev", "test", "tables")
-        inputs["examples"] = self._possible_examples(language, self.config["unseen_from"])
-        name = f"{self.work}/{language}/subsets/*.json"
-        return self._add("score_subsets", name, inputs, self._protocol(language))
-
-    def _possible_examples(self, language: str, conditions: Iterable[str]) -> list[Artefact]:
-        can_augment = all(self.data(language, "tables", "text").values())
+    def _possible_examples(self, conditions: Iterable[str]) -> list[Artefact]:
+        can_augment = self.data["tables"] and self.data["text"]
         possible = [c for c in conditions if can_augment or not parse_condition(c).augmentation]
-        return [self.examples(language, condition, UNSEEN_SEED) for condition in possible]
+        return [self.examples(condition, UNSEEN_SEED) for condition in possible]
+
+    def _subsets(self) -> Artefact:
+        inputs = self._files("train", "dev", "test", "tables")
+        inputs["examples"] = self._possible_examples(self.config.unseen_from)
+        identity = self._identity("subsets", inputs, skip_hyphens=self.language.skip_hyphens)
+        code = {**_SAMPLING, "scoring": versions.SCORING}
+        return self._add(artefact(f"{self.work}/subsets/*.json", identity, code), inputs)
+
+    def _resources(self, cell: Cell) -> dict[str, list[Artefact]]:
+        """The whole tables and text of a condition. `all` takes whichever the language has."""
+        labels, augmentation, whole = parse_condition(cell.condition)
+        offered = [role for role in whole if self.data[role]]
+        has_some = offered or ("text" in whole and self.config.train_as_text)
+        if not has_some and (len(whole) == 1 or not (labels or augmentation)):
+            self._required(cell.condition, *whole)
+        return self._files(*offered)
+
+    def _text(self, cell: Cell, inputs: Inputs) -> Artefact:
+        """The tokenizer learns from the labels, so each set of labels has its own."""
+        identity = self._identity("text", inputs, seed=cell.seed)
+        code = {**_SAMPLING, "lemmatizer": versions.LEMMATIZER}
+        output = artefact(f"{self.work}/text/{cell.seed}.*", identity, code)
+        return self._add(output, inputs, seed=cell.seed)
 
     def _model(self, cell: Cell) -> Artefact:
-        language, system, condition, seed = cell
-        entry = configured_system(self.config, system)
-        defaults = dataclasses.asdict(find_system(system).settings)
-        changes = {k: v for k, v in dataclasses.asdict(entry.settings).items() if v != defaults[k]}
-        inputs = {"examples": [self.examples(language, condition, seed)]}
-        inputs |= self._needs(language, condition, *parse_condition(condition).whole)
+        system, (labels, _, whole) = (
+            self.config.systems[cell.system],
+            parse_condition(cell.condition),
+        )
+        train_as_text = self.config.train_as_text and "text" in whole
+        inputs = {"examples": [self.examples(cell.condition, cell.seed)], **self._resources(cell)}
         if "text" in inputs:
-            data = {"text": inputs["text"], "tables": inputs.get("tables", [])}
-            name = f"{self.work}/{language}/text/{seed}.*.npz"
-            arguments = {**self._reading(language), "seed": seed}
-            inputs["text"] = [self._add("sample_text", name, data, arguments)]
-        arguments = {**self._protocol(language), "system": system, "changes": changes, "seed": seed}
-        keys = {role: [a.key for a in artefacts] for role, artefacts in inputs.items()}
-        splits = self.data(language, "dev", "test")
-        if entry.neural:
-            arguments["validation_words"] = self.config["validation_words"]
-            keys["dev"] = [artefact.key for artefact in splits["dev"]]
+            inputs["text"] = [
+                self._text(cell, {**inputs, **self._files("train")} if labels else inputs)
+            ]
+        if train_as_text or (labels and runs_as_lemmatizer(system)):
+            inputs |= self._files("train")
+        if system.validation:
+            inputs |= self._files("dev" if self.data["dev"] else "train")
+        validation_words = self.config.validation_words if system.validation else 0
+        identity = self._identity(
+            "model",
+            inputs,
+            system=system.identity,
+            seed=cell.seed,
+            train_as_text=train_as_text,
+            validation_words=validation_words,
+        )
+        folder = "networks" if system.gpu else "models"
+        output = artefact(f"{self.work}/{folder}/{cell.name}.*", identity, _model_versions(system))
         return self._add(
-            "train_network" if entry.neural else "train",
-            f"{self.work}/{language}/{'networks' if entry.neural else 'models'}/{cell.name}.*",
-            inputs | splits,
-            arguments,
-            key=(keys, arguments, entry.version),
+            output,
+            inputs | self._files("dev", "test"),
+            system=system,
+            train_as_text=train_as_text,
+            validation_words=validation_words,
         )
 
-    def _record(self, cell: Cell) -> Artefact:
-        inputs = {"model": [self._model(cell)], "subsets": [self.subsets(cell.language)]}
-        inputs |= self.data(cell.language, "dev", "test")
-        arguments = {**self._protocol(cell.language), "condition": cell.condition}
-        name = f"{self.results}/records/{cell.language}/{cell.name}.*.json"
-        return self._with_provenance(self._add("score", name, inputs, arguments), cell.language)
+    def _run(self, cell: Cell) -> PlannedRecord:
+        system = self.config.systems[cell.system]
+        inputs = {"model": [self._model(cell)], "subsets": [self.subsets]}
+        inputs |= self._files("dev", "test")
+        identity = self._identity("run", inputs, system=cell.system, condition=cell.condition)
+        return self._record(
+            artefact(self._record_name(cell.name), identity, versions_of(system)),
+            inputs,
+            self.format1.run(cell),
+            self.config.redoes(cell.system),
+            system=system,
+        )
 
-    def _analyses(self, language: str) -> list[Artefact]:
-        folder, protocol = f"{self.results}/records/{language}", self._protocol(language)
-        inputs = {
-            **self.data(language, "train", "dev", "tables"),
-            "subsets": [self.subsets(language)],
-        }
-        inputs["examples"] = self._possible_examples(language, SLOT_CONDITIONS.values())
-        data = self._add("analyse_data", f"{folder}/data.*.json", inputs, protocol)
-        analyses = [self._with_provenance(data, language)]
-        cells = [Cell(language, "lematus20", c, self.config["seeds"][0]) for c in ERROR_CONDITIONS]
-        if all(cell in self.records for cell in cells):
-            inputs = {**self.data(language, "dev"), "runs": [self.records[cell] for cell in cells]}
-            analyses.append(
-                self._add("analyse_errors", f"{folder}/errors.*.json", inputs, protocol)
-            )
-        return analyses
+    def data_record(self) -> PlannedRecord:
+        inputs = self._files("train", "dev", "test", "tables") | {"subsets": [self.subsets]}
+        inputs["examples"] = self._possible_examples(SLOT_CONDITIONS)
+        code = {**_SAMPLING, "analysis": versions.ANALYSIS}
+        output = artefact(self._record_name("data"), self._identity("data", inputs), code)
+        # A run that is yet to be made brings the data along, and then this costs seconds.
+        redo = self.config.redo_outdated is True or not all(r.is_made for r in self.runs.values())
+        return self._record(output, inputs, self.format1.data(), redo)
 
-    def _with_provenance(self, record: Artefact, language: str) -> Artefact:
-        job = self.jobs[record.path]
-        job.arguments["sources"], job.inputs["fetched"] = [], []
-        for role in ROLES:
-            for text in self._sources_of(language, role):
-                path, key = self.source(text)
-                place = {"path": path} if path in self.jobs else {"sha256": key}
-                job.arguments["sources"].append({"role": role, "source": text, **place})
-                job.inputs["fetched"] += [path] if path in self.jobs else []
+    def error_record(self) -> PlannedRecord | None:
+        cells = [Cell(self.code, *run, self.config.seeds[0]) for run in ERROR_RUNS]
+        if not (self.data["dev"] and all(cell in self.runs for cell in cells)):
+            return None
+        runs = [self.runs[cell].output for cell in cells]
+        inputs = {**self._files("dev"), "runs": runs}
+        identity = self._identity("errors", inputs)
+        output = artefact(self._record_name("errors"), identity, runs[0].versions)
+        return self._record(
+            output, inputs, self.format1.errors(cells), self.config.redoes(cells[0].system)
+        )
+
+    def _record_name(self, stem: str) -> str:
+        return f"{self.plan.shelf.folder}/{self.code}/{stem}.*.json"
+
+    def _record(
+        self, fresh: Artefact, inputs: Inputs, format1_key: str | None, redo: bool, **params: object
+    ) -> PlannedRecord:
+        record = self.plan.shelf.find(fresh, format1_key, redo)
+        origins = self.plan.files.origins(self.code)
+        fetched = [Artefact(origin.folder, "") for origin in origins if origin.folder]
+        provenance = Provenance(fresh.key, dict(fresh.versions), origins)
+        self._add(record.output, {**inputs, "fetched": fetched}, provenance=provenance, **params)
         return record
+
+
+def _sizes(augmentation: Augmentation) -> dict[str, int]:
+    return {"types": augmentation.types, "contexts": augmentation.contexts}

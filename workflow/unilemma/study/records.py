@@ -6,7 +6,7 @@ The fields below are the stored format. Renaming one takes a new format and a mi
 import base64
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import msgspec
@@ -157,35 +157,3 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
     }
     versions = {"system": stored["version"], "sampling": 1, "scoring": 1}
     return {**stored, "versions": versions, "wrong": wrong}
-
-
-def write_record(path: StrPath, kind: str, content: Mapping[str, Any]) -> None:
-    """One field or list item a line, which suits reading and version control."""
-
-    def show(value: Any) -> str:
-        if isinstance(value, list) and value:
-            return "[\n  " + ",\n  ".join(json.dumps(v, ensure_ascii=False) for v in value) + "\n ]"
-        return json.dumps(value, ensure_ascii=False)
-
-    fields = {"format": 1, "kind": kind, **content}
-    write_text(path, "{\n" + ",\n".join(f' "{k}": {show(v)}' for k, v in fields.items()) + "\n}\n")
-
-
-def read_record(path: StrPath) -> dict[str, Any]:
-    record = read_json(path)
-    if not isinstance(record, dict) or "format" not in record:
-        raise InputError.at(path, "not a record; delete it to run its job again")
-    if record["format"] != 1:
-        raise InputError.at(path, f"format {record['format']} needs a newer unilemma")
-    return record
-
-
-def pack_errors(wrong: Sequence[bool]) -> str:
-    """Which tokens were wrong, in a few kilobytes that hold no word of the data."""
-    bits = sum(1 << index for index, is_wrong in enumerate(wrong) if is_wrong)
-    return base64.b64encode(zlib.compress(bits.to_bytes(len(wrong) // 8 + 1), 9)).decode()
-
-
-def unpack_errors(packed: str) -> list[int]:
-    bits = int.from_bytes(zlib.decompress(base64.b64decode(packed)))
-    return [index for index, bit in enumerate(reversed(f"{bits:b}")) if bit == "1"]

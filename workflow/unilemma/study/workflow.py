@@ -1,125 +1,182 @@
-"""The plan as the Snakefile sees it: targets, and each rule's inputs and command."""
+"""The plan as the Snakefile sees it: targets, and each job's inputs and parameters."""
 
-import json
-import re
+import atexit
+import functools
 import shlex
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from unilemma import __version__
+import msgspec
+from snakemake.exceptions import WorkflowError
+from snakemake.io import ancient
+
 from unilemma.core.errors import InputError
-from unilemma.study.config import Config, checked_config
-from unilemma.study.plan import ROLES, Plan
-from unilemma.study.report.contents import FIGURES, FORMATS, TABLES, cells_shown
+from unilemma.core.files import fingerprint
+from unilemma.study import messages
+from unilemma.study.checking import checked_config
+from unilemma.study.config import ROLES
+from unilemma.study.plan import Plan
+from unilemma.study.shelf import stem_of
+from unilemma.study.targets import Targets
+
+if TYPE_CHECKING:
+    from snakemake.io import Wildcards
+    from snakemake.workflow import Workflow
+
+# A job that asks for this file is left out of the DAG, and its existing output is a plain file.
+_GONE = "(the files that this output was made from)"
+WIKIMEDIA_CONNECTIONS = 3  # as many as it allows a client
 
 
 class Study:
-    def __init__(self, config: Config, workflow: Any) -> None:
-        self.started = time.time()
-        schema = Path(workflow.basedir, "workflow/schemas/config.schema.yaml")
-        self._workflow = workflow
+    def __init__(self, config: Mapping[str, Any], workflow: "Workflow") -> None:
+        self._started, self._workflow = time.time(), workflow
+        # Snakemake has merged the user's sources into the built-in ones, key by key.
+        own = {} if workflow.modifier.skip_configfile else workflow.config_settings.overwrite_config
+        if isinstance(own.get("sources"), Mapping):
+            config = {**config, "sources": own["sources"]}
         try:
-            self.plan = Plan(
-                checked_config(config, workflow.config_settings.overwrite_config, schema)
-            )
+            self.plan = Plan(checked_config(config))
         except InputError as error:
             sys.exit(f"Error: {error}")
         self.results, self.work = self.plan.results, self.plan.work
-        self.languages = self.plan.config["languages"]
-        self.report_stamp = f"{self.work}/report-{__version__}.json"
-        self._by_name = {(job.rule, _name(path)): path for path, job in self.plan.jobs.items()}
+        self.targets = Targets(self.plan)
+        self.report_stamp = f"{self.work}/report.done"
+        self._jobs = self.plan.graph.jobs
+        self._by_key = {_key_in(path): path for path in self._jobs}
+        # A forced record keeps its old key, which the plan on another host no longer finds.
+        self._by_stem = {stem_of(r.output.path): r.output.path for r in self.plan.records}
+        self._is_forced = functools.cache(self._find_if_forced)
+        self._stands = functools.cache(self._find_if_standing)
+        if "connections" not in workflow.global_resources:
+            workflow.register_resource("connections", WIKIMEDIA_CONNECTIONS)
         uses_conda = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
         launcher = Path(__file__).with_name("launch.py")
-        self.launch = shlex.join(["python" if uses_conda else sys.executable, "-P", str(launcher)])
+        command = shlex.join(["python" if uses_conda else sys.executable, "-P", str(launcher)])
+        self.launch = command.replace("{", "{{").replace("}", "}}")
+        if workflow.is_main_process:
+            atexit.register(self._preview)
 
-    def names(self, rule: str, unfinished: bool = False) -> str:
-        """A pattern for the rule's `name` wildcard.
+    def input(self, name: str) -> Callable[["Wildcards"], list[str]]:
+        """The files that the plan gives a job under this name."""
 
-        With `unfinished`, existing outputs do not match. To Snakemake they are then plain files,
-        so it looks no further for what they were made from.
+        def files(wildcards: "Wildcards") -> list[str]:
+            output = self._output(wildcards)
+            if output is None or self._stands(output):
+                return [_GONE]
+            # Names change with content, so a file's date says nothing. Only force is passed on.
+            paths = self._jobs[output].inputs.get(name, [])
+            return [path if self._is_forced(path) else ancient(path) for path in paths]
+
+        return files
+
+    def param(self, name: str) -> Callable[["Wildcards", object], str]:
+        """A job's parameter: a text as it is, and anything else as JSON."""
+
+        # Snakemake does not rerun for a parameter that takes `output`. The plan decides that.
+        def value(wildcards: "Wildcards", output: object) -> str:
+            if (planned := self._output(wildcards)) is None:
+                raise WorkflowError(f"The study plans no {output}.")
+            found = self._jobs[planned].params[name]
+            return found if isinstance(found, str) else msgspec.json.encode(found).decode()
+
+        return value
+
+    def _output(self, wildcards: "Wildcards") -> str | None:
+        if wildcards.key in self._by_key:
+            return self._by_key[wildcards.key]
+        stem = ".".join(
+            value for name, value in wildcards.items() if name not in ("language", "key")
+        )
+        return self._by_stem.get(f"{self.plan.shelf.folder}/{wildcards.get('language')}/{stem}")
+
+    def _find_if_forced(self, path: str) -> bool:
+        """Whether the command line forces the job that makes this file, or one that it needs."""
+        dag = self._workflow.dag
+        if path not in self._jobs or not (dag.forcefiles or dag.forcerules):
+            return False
+        return (
+            path in dag.forcefiles
+            or any(rule.is_producer(path) for rule in dag.forcerules)
+            or any(map(self._is_forced, self._jobs[path].needed))
+        )
+
+    def _find_if_standing(self, output: str) -> bool:
+        """An output stands in for its job if some of the job's inputs are gone.
+
+        Otherwise a new job that brought one of them back would have this one run again.
         """
-        paths = [path for (owner, _), path in self._by_name.items() if owner == rule]
-        names = [_name(path) for path in paths if not (unfinished and Path(path).exists())]
-        return "|".join(map(re.escape, names)) or "(?!)"
-
-    def inputs(self, rule: str) -> Callable[[Any], dict[str, list[str]]]:
-        return lambda wildcards: self.plan.jobs[self._by_name[rule, wildcards.name]].inputs
-
-    def call(self, rule: str) -> Callable[[Any], str]:
-        def describe(wildcards: Any) -> str:
-            output = self._by_name[rule, wildcards.name]
-            _, inputs, arguments = self.plan.jobs[output]
-            files = {role: paths for role, paths in inputs.items() if role != "fetched"}
-            return json.dumps([rule, output, {**files, **arguments}], ensure_ascii=False)
-
-        return describe
+        return (
+            self._workflow.is_main_process
+            and Path(output).exists()
+            and not all(Path(path).exists() for path in self._jobs[output].needed)
+            and not self._is_forced(output)
+            and output not in self._workflow.dag.targetfiles
+        )
 
     def data(self) -> list[str]:
-        sources = (self.plan.data(language, *ROLES).values() for language in self.languages)
-        return [artefact.path for roles in sources for role in roles for artefact in role]
-
-    def _wanted(self, target: str) -> Iterable[str]:
-        """The records that a target needs. `report` needs none: it shows what there is."""
-        shown = cells_shown(target)
-        for language in self.languages:
-            whole = target in ("all", "scores", language)
-            for cell, record in self.plan.records.items():
-                if cell.language == language and (whole or (cell.system, cell.condition) in shown):
-                    yield record.path
-            if whole:
-                yield from (analysis.path for analysis in self.plan.analyses[language])
-
-    def records(self, wildcards: Any) -> list[str]:
-        """Those that the requested targets need, and any others that exist."""
-        # Snakemake knows the targets only after it has read the Snakefile.
-        targets = [Path(target).stem for target in self._workflow.dag_settings.targets] or ["all"]
-        wanted = {path for target in targets for path in self._wanted(target)}
-        return [path for path in self._wanted("all") if path in wanted or Path(path).exists()]
-
-    def report_call(self, wildcards: Any) -> str:
-        config = self.plan.config
-        outline = {
-            "study": config["study"],
-            "description": config["description"],
-            "languages": {c: config["sources"][c].get("name", c) for c in self.languages},
-            "development": [c for c in self.languages if c in config["development_languages"]],
-            "error_samples": config["error_samples"],
-            "planned": len(self.plan.cells),
-        }
-        # Whole paths would outgrow a command line in a study with many seeds.
-        keys = " ".join(path.split(".")[-2] for path in self.records(wildcards))
-        arguments = {"results": self.results, "outline": outline, "keys": keys}
-        return json.dumps(["write_report", self.report_stamp, arguments], ensure_ascii=False)
+        roles = (self.plan.files.of(code, *ROLES) for code in self.plan.config.languages)
+        return [item.path for found in roles for items in found.values() for item in items]
 
     def report_files(self, folder: str) -> list[str]:
-        names = {"tables": TABLES, "figures": FIGURES}[folder]
-        return [f"{self.results}/{folder}/{n}.{kind}" for n in names for kind in FORMATS[folder]]
+        return [f"{self.results}/{f}" for f in self.targets.files if f.startswith(f"{folder}/")]
+
+    def report_records(self, wildcards: "Wildcards") -> list[str]:
+        """Those that the requested targets need, and any others that exist."""
+        return self.targets.with_existing(self._requested)
+
+    def report_contents(self, wildcards: "Wildcards") -> str:
+        return fingerprint(self.report_records(wildcards))
+
+    def outline(self, wildcards: "Wildcards") -> str:
+        return msgspec.json.encode(self.targets.outline).decode()
+
+    @property
+    def _requested(self) -> Iterable[str]:
+        """Snakemake knows its targets only after it has read the Snakefile."""
+        dag = self._workflow.dag
+        named = [rule for rule in dag.targetrules if self.report_stamp in rule.input]
+        files = [Path(path) for path in dag.targetfiles if Path(path).is_relative_to(self.results)]
+        if not (named or files):  # a rule of another workflow needs the report
+            return self.targets.records("all")
+        shown = [f for f in files if str(f.relative_to(self.results)) in self.targets.files]
+        return [
+            *(str(path) for rule in named for path in rule.input),
+            *map(str, files),
+            *(record for path in shown for record in self.targets.records_for_file(path)),
+        ]
+
+    def _preview(self) -> None:
+        """A dry run ends with what the real one would download."""
+        if self._workflow.dryrun:
+            outputs = [
+                str(path) for job in self._workflow.dag.needrun_jobs() for path in job.output
+            ]
+            messages.say(messages.preview(self.plan, outputs), messages.outdated(self.plan))
 
     def say_where(self) -> None:
-        if Path(self.results, "report.html").exists():
-            print(
-                f"\nThe results are in {self.results}/. Start with report.html; the figures behind "
-                "it are in scores.csv, tables/ and figures/.",
-                file=sys.stderr,
-            )
+        # On a cluster, the jobs' warnings did not reach this terminal.
+        warnings = self._logged("Warning: ") if self._workflow.non_local_exec else []
+        messages.say(*warnings, messages.outdated(self.plan), messages.where(self.plan))
 
     def say_why(self) -> None:
         """Show what the failed jobs logged, once, after Snakemake's own account."""
-        logs = [
-            p for p in Path(self.results).glob("logs/**/*.log") if p.stat().st_mtime >= self.started
-        ]
-        lines = (line for log in logs for line in log.read_text("utf-8", "replace").splitlines())
-        for message in dict.fromkeys(line for line in lines if line.startswith("Error: ")):
-            print(f"\n{message}", file=sys.stderr)
+        messages.say(*self._logged("Error: "))
+
+    def _logged(self, start: str) -> list[str]:
+        logs = Path(self.results).glob("logs/**/*.log")
+        recent = (log for log in logs if log.stat().st_mtime >= self._started)
+        lines = (line for log in recent for line in log.read_text("utf-8", "replace").splitlines())
+        return list(dict.fromkeys(line for line in lines if line.startswith(start)))
 
 
-def _name(path: str) -> str:
-    return re.sub(r"\.(json|npz)$", "", Path(path).name)
+def _key_in(path: str) -> str:
+    return Path(path).name.removesuffix(".json").rpartition(".")[2]
 
 
-def growing(amount: int) -> Callable[[Any, int], int]:
+def growing(amount: int) -> Callable[["Wildcards", int], int]:
     """A resource that doubles on each retry."""
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)

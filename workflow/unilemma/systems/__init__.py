@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from unilemma.core.errors import InputError
+from unilemma.core.errors import InputError, require_extra
 from unilemma.systems.base import System, Training
 from unilemma.systems.ranker import settings as ranker
 from unilemma.systems.settings import (
@@ -33,6 +33,8 @@ class Entry(NamedTuple):
 
     @property
     def implementation(self) -> type[System]:
+        if self.neural:
+            require_extra("neural", self.family, "torch")
         return pkgutil.resolve_name(f"{__name__}.{self.path}")
 
     @property
