@@ -155,7 +155,7 @@ def test_samples_change_only_with_the_version_of_sampling(data, lemmas, write):
     kinds = Labels("types", 300), Labels("tokens", 300), Labels("types", 300, shuffled=True)
     sampled = read_running_text([data["text"]], reader(), 2, 1, limit=3000)
 
-    # What the invented language lacks: abbreviations, marks within words, markup, special spellings.
+    # What the invented language lacks: abbreviations, marks in words, markup, special spellings.
     romanian = Spelling("ro")
     treebank = write("a.conllu", conllu("Ţări/ţară Dă-mi/da-mi x/_ _/_ 3,5/3,5 a\u0306/ă"))
     table = write("t.tsv", "Ţară\tŢări\tN\nda\tdă-mi\tV\na\tdouă\tN\nb\tdouă\tN\no zi\tzile\tN\n")
