@@ -93,7 +93,7 @@ _FIRST_LINES = [
     (r"# *global\.columns *=", Format.CONLLU),
     # Spaces for tabs, as copying from a page leaves them, get CoNLL-U's own error.
     (
-        r"(?:#.*\n|\s)*+\d+(?:[-.]\d+)?(?:(?:\t[^\t\n]*){7}|(?=.* _ )(?: +\S+){9} *(?:\n|$))",
+        r"(?:#.*\n|\s)*+\d++(?:[-.]\d++)?(?:(?:\t[^\t\n]*){7}|(?=.* _ )(?: +\S+){9} *(?:\n|$))",
         Format.CONLLU,
     ),
     (r'(?:\[\s*)?\{\s*"[^"\t\n]*"\s*:|\[\s*\[\s*"', Format.JSON),

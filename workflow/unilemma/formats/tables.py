@@ -17,7 +17,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _SCRAPING_REMAINS = re.compile(r"[?*(){}\[\]|<>,;]|^-|-$")
 _TAGS = re.compile(r"[A-Z][A-Z0-9.]*(;[\w.+/{}]+)+")
 # A small table may well have a few forms of several lemmas.
-_SHEET = Sheet(("lemma", "form", "tags"), repeats_to_judge=10)
+_SHEET = Sheet(("lemma", "form", "tags"), repeats_to_judge=4)
 TableSource = Readable | list[tuple[str, str, str]]  # a file, or its rows
 
 
