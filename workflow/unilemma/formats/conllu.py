@@ -1,6 +1,6 @@
 """CoNLL-U and CoNLL-U Plus, read so that every byte can be written back as it came.
 
-A block of sentences is cut into cells with arrays, so that only the cells in use become strings.
+A block of sentences has its cells found with arrays, so that only those in use become strings.
 """
 
 import functools
@@ -21,7 +21,8 @@ from unilemma.text.tokens import Token, spaced_as
 STANDARD = "ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(STANDARD))
 MAX_SENTENCE_LINES = 100_000
-_TAB, _LINE_FEED, _RETURN, _HASH = b"\t\n\r#"
+_REMEMBERED_TAGS = 50_000
+_TAB, _LINE_FEED, _RETURN, _HASH, _ZERO = b"\t\n\r#0"
 _DECLARATION = re.compile(r"# *global\.columns *=([^\r\n]*)")
 _UP_TO_LAST_BLANK_LINE = re.compile(r"(?s).*(?:\n[ \t]*\r?\n|\r\r(?!\n))")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
@@ -78,19 +79,20 @@ class Sentence(NamedTuple):
 def passages(blocks: Iterable[Lines], path: StrPath) -> Iterator[Passage]:
     """Cut after blank lines, so that each passage can be parsed alone."""
     columns: tuple[str, ...] | None = None
-    rest, line = "", 1
-    for block in itertools.chain(blocks, [None]):
-        text = rest + (block.text if block else "")
+    text, rest, line = "", "", 1  # the last passage, the open sentence after it, and their line
+    for block in blocks:
+        text, line = rest + block.text, block.line - count_lines(rest)
         whole = _UP_TO_LAST_BLANK_LINE.match(text, max(0, len(rest) - 2))
-        end = len(text) if block is None else whole.end() if whole else 0
+        end = whole.end() if whole else 0
         text, rest = text[:end], text[end:]
         if text:
             columns = _columns(text, columns, path)
-        if text or (block and block.pause):
-            yield Passage(Lines(text, line, bool(block and block.pause)), path, columns or STANDARD)
-        line += count_lines(text)
+        if text or block.pause:
+            yield Passage(Lines(text, line, block.pause), path, columns or STANDARD)
         if count_lines(rest) > MAX_SENTENCE_LINES:
-            raise _too_long(path, line)
+            raise _too_long(path, line + count_lines(text))
+    if rest:
+        yield Passage(Lines(rest, line + count_lines(text)), path, _columns(rest, columns, path))
 
 
 def _columns(text: str, known: tuple[str, ...] | None, path: StrPath) -> tuple[str, ...]:
@@ -113,7 +115,10 @@ class Block:
 
     def __init__(self, passage: Passage) -> None:
         self._lines, self._path, self._columns = passage
-        self._bytes = content = np.frombuffer(f"{self._lines.text}\n".encode(), np.uint8)
+        # A byte for each character, so that its positions are the text's.
+        self._bytes = content = np.frombuffer(
+            self._lines.text.encode("ascii", "replace") + b"\n", np.uint8
+        )
         # Each of these has an item for each line. A line's end is before its ending.
         self._starts, self._ends = _line_bounds(content, "\r" in self._lines.text)
         self._tabs = np.append(np.flatnonzero(content == _TAB), len(content))
@@ -125,7 +130,7 @@ class Block:
         blanks = np.cumsum(self._kinds == _Kind.BLANK)[self._words]
         opens = (np.diff(blanks, prepend=-1) > 0) | (self._kinds[self._words] == _Kind.FIRST_WORD)
         self._bounds = np.append(np.flatnonzero(opens), len(self._words))  # in words
-        self.forms = self._cells(self._words, "FORM")
+        self.forms = self._slices(*self._place(self._words, "FORM"))
         self._check_words()
 
     def __len__(self) -> int:
@@ -135,29 +140,28 @@ class Block:
         return [items[start:end] for start, end in itertools.pairwise(self._bounds.tolist())]
 
     def tags(self) -> list[str]:
-        if not {"UPOS", "FEATS"} <= set(self._columns):
-            return [tag_of(tag, "_") for tag in self._cells(self._words, "UPOS")]
-        # Few pairs differ, so both cells are taken as one string, and that is looked up.
-        places = (self._place(self._words, name) for name in ("UPOS", "FEATS"))
-        starts, ends = (np.column_stack(bounds).ravel() for bounds in zip(*places))
-        return list(map(_tag_of_cells, self._gather(starts, ends, per_string=2)))
+        present = [self._columns.index(name) for name in ("UPOS", "FEATS") if name in self._columns]
+        if "UPOS" not in self._columns:
+            return [""] * len(self._words)
+        # Few words differ in these cells, so they are cut as one string, which is looked up.
+        columns = self._columns[min(present) : max(present) + 1]
+        starts, ends = (
+            self._place(self._words, columns[0])[0],
+            self._place(self._words, columns[-1])[1],
+        )
+        return list(map(_tags_by_cells(columns).__getitem__, self._slices(starts, ends)))
 
     def with_lemmas(self, lemmas: Sequence[str]) -> str:
         if "LEMMA" not in self._columns:
             raise InputError.at(self._path, "global.columns names no LEMMA column to fill")
-        if not lemmas:
-            return self._lines.text
         starts, ends = self._place(self._words, "LEMMA")
-        # Each old lemma gives way to a NUL, which no input has, and the text is split at those.
-        content = self._bytes[:-1].copy()
-        content[_indices(starts, ends - starts)] = 0xFF  # no byte of UTF-8
-        marked = np.insert(content, starts, 0).tobytes().replace(b"\xff", b"")
         pieces = [""] * (2 * len(lemmas) + 1)
-        pieces[::2], pieces[1::2] = marked.decode().split("\0"), lemmas
+        pieces[::2] = self._slices(np.append(0, ends), np.append(starts, len(self._bytes)))
+        pieces[1::2] = lemmas
         return "".join(pieces)
 
     def sentences(self) -> Iterator[Sentence]:
-        lines = self._gather(self._starts, self._ends)
+        lines = self._slices(self._starts, self._ends)
         places = [self._columns.index(n) if n in self._columns else None for n in STANDARD]
         kinds, cuts = self._kinds.tolist(), self._cuts().tolist()
         for start, end in itertools.pairwise(cuts):
@@ -176,7 +180,7 @@ class Block:
         """The passage of these sentences alone, counted from 0."""
         first, last = self._cuts()[[start, end]]
         bounds = np.append(self._starts, len(self._bytes) - 1)
-        text = self._bytes[bounds[first] : bounds[last]].tobytes().decode()
+        text = self._lines.text[bounds[first] : bounds[last]]
         lines = Lines(text, self._lines.line + int(first), self._lines.pause)
         return Passage(lines, self._path, self._columns)
 
@@ -194,21 +198,26 @@ class Block:
         width = len(self._columns)
         kinds = np.full(len(self._starts), _Kind.UNKNOWN, np.int8)
         full = np.flatnonzero(self._tab_counts == width - 1)
-        kinds[full] = np.frombuffer(bytes(map(_kind_of_id, self._cells(full, "ID"))), np.int8)
+        # Nearly every line has all its cells and a number of one or two digits. The rest is odd.
+        starts, ends = self._place(full, "ID")
+        first, last = self._bytes[starts], self._bytes[ends - 1]
+        is_number = (first - _ZERO < 10) & (last - _ZERO < 10) & (ends - starts <= 2)
+        is_one = (first == _ZERO + 1) & (ends - starts == 1)
+        kinds[full[is_number]] = np.where(is_one, _Kind.FIRST_WORD, _Kind.WORD)[is_number]
         kinds[self._starts == self._ends] = _Kind.BLANK
         if self._columns[0] == "ID":
             kinds[self._bytes[self._starts] == _HASH] = _Kind.COMMENT
         odd = np.flatnonzero(kinds == _Kind.UNKNOWN)
-        for index, line in zip(odd.tolist(), self._gather(self._starts[odd], self._ends[odd])):
+        for index, line in zip(odd.tolist(), self._slices(self._starts[odd], self._ends[odd])):
             kinds[index] = self._kind_of_odd_line(line.lstrip("\ufeff"), index)
         return kinds
 
     def _kind_of_odd_line(self, line: str, index: int) -> _Kind:
-        if not line.strip() or line.lstrip().startswith("#"):
-            return _Kind.COMMENT if line.strip() else _Kind.BLANK
         cells, width, at = line.split("\t"), len(self._columns), self._columns.index("ID")
         kind = _kind_of_id(cells[at] if at < len(cells) else "")
         if kind == _Kind.UNKNOWN:
+            if line.lstrip()[:1] in ("", "#"):
+                return _Kind.COMMENT if line.strip() else _Kind.BLANK
             expected = "a word number and a tab, a comment or a blank line"
             raise self._error(f"expected {expected}, not {line.strip()[:40]!r}", index)
         if len(cells) < width or "".join(cells[width:]).strip():
@@ -233,19 +242,25 @@ class Block:
         starts = self._tabs[closing - 1] + 1 if column else self._starts[lines]
         return starts, np.minimum(self._tabs[closing], self._ends[lines])
 
-    def _cells(self, lines: np.ndarray, name: str) -> list[str]:
-        if name not in self._columns:
-            return ["_"] * len(lines)
-        return self._gather(*self._place(lines, name))
+    def _slices(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+        text = self._lines.text
+        return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
 
-    def _gather(self, starts: np.ndarray, ends: np.ndarray, per_string: int = 1) -> list[str]:
-        """The text of each span. With `per_string`, that many are joined by tabs."""
-        sizes = ends - starts + 1
-        picked = self._bytes[_indices(starts, sizes)]
-        closers = sizes.cumsum() - 1
-        picked[closers] = _TAB
-        picked[closers[per_string - 1 :: per_string]] = _LINE_FEED
-        return picked.tobytes().decode().split("\n")[:-1]
+
+class _Tags(dict[str, str]):
+    """By the text of the cells that they are in. A dictionary is quicker than a cached function."""
+
+    def __init__(self, columns: tuple[str, ...]) -> None:
+        self._columns = columns
+
+    def __missing__(self, cells: str) -> str:
+        if len(self) >= _REMEMBERED_TAGS:
+            self.clear()
+        named = dict(zip(self._columns, cells.split("\t")))
+        return self.setdefault(cells, tag_of(named["UPOS"], named.get("FEATS", "_")))
+
+
+_tags_by_cells = functools.lru_cache(1)(_Tags)
 
 
 def tag_of(upos: str, features: str) -> str:
@@ -304,22 +319,12 @@ def _line_bounds(content: np.ndarray, has_returns: bool) -> tuple[np.ndarray, np
     return np.append(0, lasts[:-1] + 1), lasts - paired[lasts - 1]
 
 
-def _indices(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Every position in the spans."""
-    return np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
-
-
 @functools.lru_cache(1 << 12)
 def _kind_of_id(cell: str) -> _Kind:
     cell = cell.lstrip("\ufeff").strip()
     if cell.isdecimal():
         return _Kind.FIRST_WORD if cell == "1" else _Kind.WORD
     return _Kind.OTHER_ROW if re.fullmatch(r"\d+[-.]\d+", cell) else _Kind.UNKNOWN
-
-
-@functools.lru_cache(1 << 14)
-def _tag_of_cells(cells: str) -> str:
-    return tag_of(*cells.split("\t"))
 
 
 def _too_long(path: StrPath, line: int) -> InputError:
