@@ -141,6 +141,11 @@ def test_the_opening_puts_what_failed_first():
     assert summary.tally(found).endswith("claims: 2 not reproduced and 1 reproduced.")
 
 
+def test_a_verdict_from_some_of_the_languages_says_so():
+    found = results(PLAIN[:13], unfinished=PLAIN)
+    assert summary.verdicts(found)[0].evidence.endswith("Only 3 of 10 languages are finished.")
+
+
 def test_the_manual_quotes_the_computed_verdicts():
     tool = runpy.run_path(str(ROOT / "docs/update_quotations.py"))
     pages = {page.name: page.read_text("utf-8") for page in tool["PAGES"]}

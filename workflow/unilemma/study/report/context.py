@@ -34,15 +34,17 @@ RUSSIAN_NOTE = (
 
 
 def table(results: Results) -> Table:
+    everyone = results.planned_languages(PLAIN, AUGMENTED)
     found = Table(
         "The gain from context",
-        "Points of type accuracy gained over Lematus 0-ch, with 1k types and 10k table forms. "
-        "Every figure in a row is over the same languages. In square brackets is a mean's 95% "
-        "interval over languages.",
+        "Points of type accuracy gained over Lematus 0-ch, with 1k types and 10k table forms: by "
+        "Lematus 20-ch in the paper and here, by 20-ch with filtered treebank contexts, and by "
+        "0-ch with a mark for the example's source. Every figure in a row is over the same "
+        "languages. In square brackets is the 95% interval, over "
+        + ("languages." if len(everyone) > 1 else "the scored words and any seeds."),
         ["Split", "Language", "Paper", *(HEADINGS[system] for system in _planned(results))],
         layout="grouped",
     )
-    everyone = results.planned_languages(PLAIN, AUGMENTED)
     for split in SPLITS:
         # Test gets only its means, as the paper has no more.
         alone = split == "dev" or len(everyone) == 1
@@ -54,7 +56,8 @@ def table(results: Results) -> Table:
             for system in _planned(results):
                 ours = _gain(results, system, languages, split)
                 number = Number.of(ours if ours and ours.languages == languages else None)
-                cells.append(number if len(languages) > 1 else number._replace(interval=None))
+                one_of_many = len(languages) == 1 < len(everyone)
+                cells.append(number._replace(interval=None) if one_of_many else number)
             found.rows.append([split.title(), name, *cells])
     found.notes = [RUSSIAN_NOTE] * ("ru" in everyone) + paper_notes([], everyone)
     return found

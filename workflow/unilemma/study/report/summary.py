@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unilemma.study.analysis.claims import Expected
 from unilemma.study.analysis.differences import difference, gain
-from unilemma.study.analysis.findings import Finding
+from unilemma.study.analysis.findings import Finding, planned_languages
 from unilemma.study.analysis.names import label
 from unilemma.study.analysis.scores import Measure
 from unilemma.study.analysis.verdicts import Verdict
@@ -128,4 +128,7 @@ def _evidence(results: Results, finding: Finding) -> str:
     if split in item.paper:
         over = " over its own languages" * item.borrowed
         paper = f", and the paper's{over} is {signed(item.paper[split])}"
-    return f"{opening} difference on {split} is {with_interval(found)}{paper}."
+    planned = len(planned_languages(results.outline, item.comparison))
+    unfinished = f" Only {len(item.languages)} of {planned} languages are finished."
+    sentence = f"{opening} difference on {split} is {with_interval(found)}{paper}."
+    return sentence + unfinished * (len(item.languages) < planned)
