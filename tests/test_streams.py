@@ -194,6 +194,7 @@ def shell(script, *arguments, cwd):
         '"$@" gold >> gold',
         'ln gold link; "$@" "link#encoding=utf-8" --output gold',
         '"$@" . --output gold',
+        '"$@" . >> gold',
     ],
 )
 def test_an_input_is_never_the_output(lookup, write, tmp_path, script):

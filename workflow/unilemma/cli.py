@@ -200,7 +200,7 @@ def lemmatize(
     if _tune_for(lemmatizer.name) and workers > 1:
         click.echo("A network uses every core or the GPU by itself, so one process runs.", err=True)
         workers = 1
-    files = _local(inputs, contact)
+    files = _local(inputs, contact, output)
     streaming.lemmatize_files(lemmatizer, files, output, format, details, encoding, workers)
 
 
@@ -240,7 +240,7 @@ def evaluate(
         if os.path.realpath(errors) == os.path.realpath(output):
             raise click.UsageError("--errors and --output need different files.")
         _check_sheet(errors, inputs, new=True)
-    lemmatizer, files = unilemma.load(model, overrides), _local(gold, contact)
+    lemmatizer, files = unilemma.load(model, overrides), _local(gold, contact, output)
     _tune_for(lemmatizer.name)
     if raw:
         from unilemma.lemmatizer.raw_scoring import score_raw
@@ -309,7 +309,9 @@ def augment(
 
     _check_sheet(output, [*tables, *text])
     sources = Sources(**options).given(tables=tables, contact=contact)
-    examples = augment_from_files(sources, _local(text, contact), Augmentation(types, contexts))
+    examples = augment_from_files(
+        sources, _local(text, contact, output), Augmentation(types, contexts)
+    )
     write_sheet(output, [(e.form, e.lemma, " ".join(e.left), " ".join(e.right)) for e in examples])
 
 
@@ -331,7 +333,7 @@ def sentences(
     inputs = inputs or [STANDARD]
     check_output(output, inputs)
     reader = TextReader.learn(Spelling(language), encoding=encoding)
-    write_chunks(output, reader.tokenized(_local(inputs, contact), workers))
+    write_chunks(output, reader.tokenized(_local(inputs, contact, output), workers))
 
 
 @main.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
@@ -349,10 +351,13 @@ def study(name: str, arguments: Sequence[str]) -> None:
     os.execv(command[0], command)
 
 
-def _local(names: Paths, contact: str) -> list[str]:
+def _local(names: Paths, contact: str, output: str) -> list[str]:
+    from unilemma.core.outputs import check_output
     from unilemma.download.local import local_files
 
-    return [file for name in names for file in local_files(name, contact)]
+    files = [file for name in names for file in local_files(name, contact)]
+    check_output(output, files)  # a folder may hold the file that the shell has opened for output
+    return files
 
 
 def _check_sheet(output: str, inputs: Iterable[str], new: bool = False) -> None:

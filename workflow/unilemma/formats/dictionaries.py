@@ -9,7 +9,7 @@ from unilemma.core.example import MAX_WORD_LENGTH
 from unilemma.formats.columns import Sheet
 from unilemma.formats.inputs import Format, Input, Readable, Role, name_of, open_input
 from unilemma.formats.sheets import sheet_rows
-from unilemma.formats.tables import Variants
+from unilemma.formats.tables import VariantRows
 from unilemma.text.spelling import Spelling
 
 _SHEET = Sheet(("lemma",))
@@ -21,12 +21,12 @@ _COUNT = re.compile(r"^\d+ | \d+$")  # of a frequency list
 @dataclass
 class Dictionary:
     headwords: list[str] = field(default_factory=list)  # in their own case, each once
-    variants: Variants = field(default_factory=Variants)
+    variants: VariantRows = field(default_factory=VariantRows)
 
 
 def read_dictionary(files: Iterable[Readable], spelling: Spelling, encoding: str) -> Dictionary:
     headwords: dict[str, None] = {}
-    variants = Variants()
+    variants = VariantRows()
     for source in files:
         with open_input(source, Role.DICTIONARY, encoding) as file:
             entries = (spelling.clean(entry).strip() for entry in _entries(file, variants))
@@ -37,7 +37,7 @@ def read_dictionary(files: Iterable[Readable], spelling: Spelling, encoding: str
     return Dictionary(list(headwords), variants)
 
 
-def _entries(file: Input, variants: Variants) -> Iterator[str]:
+def _entries(file: Input, variants: VariantRows) -> Iterator[str]:
     if file.format is Format.LIFT:
         from unilemma.formats.fieldworks import read_lift
 

@@ -21,7 +21,7 @@ _SHEET = Sheet(("lemma", "form", "tags"), repeats_to_judge=4)
 TableSource = Readable | list[tuple[str, str, str]]  # a file, or its rows
 
 
-class Variants(list[tuple[str, str, str]]):
+class VariantRows(list[tuple[str, str, str]]):
     """Rows that a dictionary gives beside its headwords. It is no fault if none is usable."""
 
 
@@ -76,7 +76,7 @@ def table_rows(
         layout = "the columns must be lemma, form, tags, or be named in a header"
         if tag_like > rows:
             raise InputError.at(name_of(source), f"tags stand where words should; {layout}")
-        if not rows and not isinstance(source, Variants):
+        if not rows and not isinstance(source, VariantRows):
             cause = f"no row has a lemma and a one-word form; {layout}"
             raise InputError.at(name_of(source), cause)
 

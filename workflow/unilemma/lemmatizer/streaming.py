@@ -19,6 +19,7 @@ from unilemma.lemmatizer import rendering
 from unilemma.lemmatizer.lemmatizer import Lemmatizer
 from unilemma.lemmatizer.rendering import Piece, Text
 
+_TAIL = 100  # characters, which is enough to show how a passage ends
 _BY_ENDING = {
     **dict.fromkeys((".tsv", *SPREADSHEET_ENDINGS), "tsv"),
     **dict.fromkeys((".conllu", ".conllup"), "conllu"),
@@ -142,5 +143,5 @@ def _joined_conllu(results: Iterable[str | list[str]]) -> Iterator[str]:
             result = "".join(f"# sent_id = {n}\n{rest}" for rest, n in zip(result, numbers))
         if last:  # the file before may have ended anywhere
             result = conllu.separator_after(last) + conllu.without_opening(result)
-        last = result[-100:] or last
+        last = (last + result[-_TAIL:])[-_TAIL:]
         yield result
