@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import conllu, flextext, lift
 from unilemma.core import reading
 from unilemma.core.errors import InputError
-from unilemma.formats.conllu import Block
+from unilemma.formats.conllu_block import Block
 from unilemma.formats.dictionaries import read_dictionary
 from unilemma.formats.inputs import Role, open_input
 from unilemma.formats.labels import read_labelled

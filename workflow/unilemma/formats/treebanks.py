@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
@@ -10,6 +11,9 @@ from unilemma.core.reading import Lines
 from unilemma.core.source import Source
 from unilemma.formats import conllu
 from unilemma.formats.inputs import Format, Input, Role, open_input
+
+if TYPE_CHECKING:
+    from unilemma.formats.conllu_block import Block
 
 
 def passages_of(file: Input) -> Iterator[conllu.Passage]:
@@ -25,7 +29,7 @@ def passages_of(file: Input) -> Iterator[conllu.Passage]:
 
 
 def sentences_of(file: Input) -> Iterator[conllu.Sentence]:
-    return (sentence for p in passages_of(file) for sentence in conllu.Block(p).sentences())
+    return (sentence for p in passages_of(file) for sentence in _parsed(p).sentences())
 
 
 def read_treebank(path: StrPath, encoding: str = "utf-8") -> Iterator[conllu.Sentence]:
@@ -61,12 +65,18 @@ def read_targets(
             raise InputError.at(path, "no word has a lemma")
 
 
+def _parsed(passage: conllu.Passage) -> "Block":
+    from unilemma.formats.conllu_block import Block  # planning a study does without numpy
+
+    return Block(passage)
+
+
 def _within(
     passages: Iterable[conllu.Passage], wanted: slice, path: StrPath
 ) -> Iterator[conllu.Passage]:
     seen, stop = 0, wanted.stop or sys.maxsize
     for passage in passages:
-        block = conllu.Block(passage)
+        block = _parsed(passage)
         start, end = max(0, wanted.start - seen), min(len(block), stop - seen)
         if start < end:
             yield block.part(start, end)

@@ -10,6 +10,7 @@ from unilemma.core.files import StrPath
 from unilemma.core.reading import Lines
 from unilemma.core.source import Source
 from unilemma.formats import conllu
+from unilemma.formats.conllu_block import Block
 from unilemma.lemmatizer.lemmatizer import Analysis, Lemmatizer
 from unilemma.systems.base import Guess
 
@@ -47,7 +48,7 @@ def conllu_of(model: Lemmatizer, piece: Piece) -> str | list[str]:
             conllu.format_sentence(sentence.tokens, [word.lemma for word in sentence])
             for sentence in model.annotate(piece.lines.text)
         ]
-    block = conllu.Block(piece)
+    block = Block(piece)
     return block.with_lemmas(list(chain.from_iterable(model.lemmatize(*_tagged_words(block)))))
 
 
@@ -67,7 +68,7 @@ def jsonl(model: Lemmatizer, details: bool, piece: Piece) -> tuple[str, list[str
             start, end = _span(sentence.start, sentence.end, shift)
             sentences.append({"text": sentence.text, "start": start, "end": end, "words": words})
     else:
-        block = conllu.Block(piece)
+        block = Block(piece)
         forms, tags = _tagged_words(block)
         for given, analyses in zip(block.sentences(), model.analyse(forms, tags)):
             words = [
@@ -92,7 +93,7 @@ def _rows(model: Lemmatizer, details: bool, piece: Piece) -> Iterable[Iterable[S
     if isinstance(piece, Text):
         sentences, tags = model.tokenize(piece.lines.text), None
     else:
-        sentences, tags = _tagged_words(conllu.Block(piece))
+        sentences, tags = _tagged_words(Block(piece))
     if not details:
         return map(zip, sentences, model.lemmatize(sentences, tags))
     return (map(_details, *pair) for pair in zip(sentences, model.analyse(sentences, tags)))
@@ -103,7 +104,7 @@ def _details(form: str, analysis: Analysis) -> Sequence[str]:
     return form, lemma, format_confidence(confidence), source, format_alternatives(alternatives)
 
 
-def _tagged_words(block: conllu.Block) -> tuple[Sentences, Sentences | None]:
+def _tagged_words(block: Block) -> tuple[Sentences, Sentences | None]:
     tags = block.tags()
     return block.by_sentence(block.forms), block.by_sentence(tags) if any(tags) else None
 
