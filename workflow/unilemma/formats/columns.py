@@ -111,7 +111,7 @@ def find_layout(rows: Sequence[Cells], sheet: Sheet, path: StrPath) -> tuple[Lay
 
 def by_header(header: Cells, rows: Sequence[Cells], sheet: Sheet, path: StrPath) -> Layout:
     sample = _spread(rows)
-    if sample and all(len(row) == len(header) + 1 and row[-1] for row in sample):
+    if sample and all(len(row) == len(header) + 1 for row in sample):
         header = _with_row_names(header, sample, path)
     places: dict[str, int] = {}
     known = sorted((_NAMES[_name(cell)], i) for i, cell in enumerate(header) if role_of(cell))
@@ -123,6 +123,10 @@ def by_header(header: Cells, rows: Sequence[Cells], sheet: Sheet, path: StrPath)
         return Layout({sheet.order[0]: places.get("lemma", places.get("form", 0))}, {}, header)
     missing = next((role for role in _WORDS if role not in places), None)
     if missing is None:
+        kinds = {_kind(sample, places[role], len(_WORDS)) for role in _WORDS}
+        if len(kinds) > 1 and not _likeness(sample, places["form"], places["lemma"]):
+            cause = f"{min(kinds)} stand where words should; check that the header fits the rows"
+            raise InputError.at(path, cause)
         return Layout(places, {}, header)
     named = places["form" if missing == "lemma" else "lemma"]
     unknown = [i for i, cell in enumerate(header) if cell and not role_of(cell)]
@@ -139,13 +143,12 @@ def by_header(header: Cells, rows: Sequence[Cells], sheet: Sheet, path: StrPath)
 
 def _with_row_names(header: Cells, sample: Sequence[Cells], path: StrPath) -> Cells:
     """R heads no column for its row names, so each row has one more cell, in front."""
-    if (
-        _share(_IDENTIFIER.fullmatch(row[0]) for row in sample) == 1
-        and _likeness(sample, 0, 1) < 0.5
-    ):
-        return ["", *header]
-    places = [i for i, cell in enumerate(header) if role_of(cell) in _WORDS]
-    if len(places) > 1 and _likeness(sample, places[0] + 1, places[1] + 1) > 0.5:
+    a, b, *_ = [i for i, cell in enumerate(header) if role_of(cell) in _WORDS] * 2
+    fits_shifted = a != b and _likeness(sample, a + 1, b + 1) > 0.5
+    if all(_IDENTIFIER.fullmatch(row[0]) for row in sample) and _likeness(sample, 0, 1) < 0.5:
+        if fits_shifted or a == 0:
+            return ["", *header]
+    elif fits_shifted:
         raise InputError.at(path, "each row has one cell more than the header; name every column")
     return header
 

@@ -14,6 +14,7 @@ from unilemma.formats.columns import HEAD_ROWS, names_both, names_one
 # A spreadsheet would compute these. They are written after an apostrophe, which reading removes.
 _FORMULA = re.compile(r"'*[=+\-@].", re.DOTALL)
 _QUOTED = re.compile(r'"(?:[^"]|"")++"')
+_JUDGED_LENGTH = 10_000  # of a line, in choosing the delimiter
 _DELIMITERS = "\t,;"
 _DELIMITERS_IF_NAMED = "| "  # too common in words and phrases to be taken without a header
 
@@ -27,14 +28,16 @@ def guarded(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def delimited_rows(lines: Iterable[str], path: StrPath) -> Iterator[Row]:
-    """Rows that are not empty. Any run of white space in a cell becomes one space."""
+def delimited_rows(lines: Iterable[str], path: StrPath) -> tuple[str, Iterator[Row]]:
+    """The delimiter, and the rows that are not empty. White space in a cell becomes one space."""
     lines = (line.lstrip("\ufeff") for line in lines)
     head = list(itertools.islice(lines, HEAD_ROWS))
     delimiter = _delimiter([line.strip() for line in head if line.strip()])
-    widths = Counter(line.count(delimiter) + 1 for line in head if delimiter in line)
-    width = max(widths, key=widths.__getitem__, default=1)
     source = _Lines(itertools.chain(head, lines))
+    return delimiter, _rows(source, delimiter, _width(head, delimiter), path)
+
+
+def _rows(source: "_Lines", delimiter: str, width: int, path: StrPath) -> Iterator[Row]:
     number = 0
     for line in source:
         number += 1
@@ -99,25 +102,33 @@ def _quoted_row(line: str, source: _Lines, delimiter: str, width: int) -> tuple[
     return line.split("\t"), 1
 
 
-def _delimiter(head: Sequence[str]) -> str:
-    def cells(line: str, delimiter: str) -> list[str]:
-        return [cell.strip('" ') for cell in line[:10_000].split(delimiter)]
+def _width(head: Sequence[str], delimiter: str) -> int:
+    """How many cells a row has: as many as the header, or as most lines."""
+    rows = [_rough_cells(line.strip("\r\n"), delimiter) for line in head if delimiter in line]
+    widths = Counter(map(len, list(filter(names_both, rows)) or rows))
+    return max(widths, key=widths.__getitem__, default=1)
 
+
+def _rough_cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip('" ') for cell in line[:_JUDGED_LENGTH].split(delimiter)]
+
+
+def _delimiter(head: Sequence[str]) -> str:
     for line, delimiter in itertools.product(head, _DELIMITERS):
-        if names_both(cells(line, delimiter)):
+        if names_both(_rough_cells(line, delimiter)):
             return delimiter
     if 2 * sum("\t" in line for line in head) >= len(head):
         return "\t"
     for delimiter in _DELIMITERS:
-        if delimiter in head[0] and names_one(cells(head[0], delimiter)):
+        if delimiter in head[0] and names_one(_rough_cells(head[0], delimiter)):
             return delimiter
     # Words hold commas, and tags semicolons, so the one that most rows have, and have first.
-    bare = [_QUOTED.sub("x", line[:10_000])[1:] for line in head]
+    bare = [_QUOTED.sub("x", line[:_JUDGED_LENGTH])[1:] for line in head]
     firsts = [match[0] for line in bare if (match := re.search(f"[{_DELIMITERS}]", line))]
     for delimiter in _DELIMITERS_IF_NAMED:
         if (
             not re.search(f"[{_DELIMITERS}]", head[0])
-            and names_both(cells(head[0], delimiter))
+            and names_both(_rough_cells(head[0], delimiter))
             and all(delimiter in line for line in head)
         ):
             return delimiter

@@ -11,7 +11,7 @@ from unilemma.core.example import MAX_WORD_LENGTH, Example
 from unilemma.formats import conllu
 from unilemma.formats.columns import Sheet
 from unilemma.formats.inputs import Format, Readable, Role, name_of, open_input
-from unilemma.formats.sheets import sheet_rows
+from unilemma.formats.sheets import read_sheet, sheet_rows
 from unilemma.formats.treebanks import examples_of, sentences_of
 from unilemma.text.spelling import Spelling
 from unilemma.text.tokens import Token
@@ -140,14 +140,12 @@ def folded(examples: Iterable[Example], spelling: Spelling) -> list[Example]:
 
 def read_overrides(path: Readable, spelling: Spelling, encoding: str = "utf-8") -> Overrides:
     overrides: Overrides = {}
-    with open_input(path, Role.SHEET, encoding) as file:
-        sheet = Sheet(COLUMNS[:2], regular=False)
-        for line, cells in sheet_rows(file, sheet, ("form", "lemma", "tags")):
-            form, lemma, tag = (spelling.clean(cell).strip() for cell in cells)
-            if not form or not lemma:
-                raise InputError.at(file.path, "an override needs a form and a lemma", line)
-            key = (form, _as_tags(tag)) if _as_tags(tag) else form
-            if overrides.setdefault(key, lemma) != lemma:
-                cause = f"{form!r} already has the lemma {overrides[key]!r}"
-                raise InputError.at(file.path, cause, line)
+    for line, cells in read_sheet(path, ("form", "lemma", "tags"), encoding):
+        form, lemma, tag = (spelling.clean(cell).strip() for cell in cells)
+        if not form or not lemma:
+            raise InputError.at(name_of(path), "an override needs a form and a lemma", line)
+        key = (form, _as_tags(tag)) if _as_tags(tag) else form
+        if overrides.setdefault(key, lemma) != lemma:
+            cause = f"{form!r} already has the lemma {overrides[key]!r}"
+            raise InputError.at(name_of(path), cause, line)
     return overrides

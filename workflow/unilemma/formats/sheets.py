@@ -6,6 +6,7 @@ import itertools
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from unilemma.core.errors import InputError
 from unilemma.core.files import StrPath
@@ -30,23 +31,27 @@ _ROWS_AT_A_TIME = 10_000
 
 
 def read_sheet(path: Readable, columns: Sequence[str], encoding: str = "utf-8") -> Iterator[Row]:
+    """A sheet whose forms need not look like their lemmas."""
     with open_input(path, Role.SHEET, encoding) as file:
-        yield from sheet_rows(file, Sheet(tuple(columns)), columns)
+        yield from sheet_rows(file, Sheet(tuple(columns), regular=False), columns)
 
 
 def sheet_rows(file: Input, sheet: Sheet, wanted: Sequence[str]) -> Iterator[Row]:
     """The wanted cells of each row, a missing one empty. A paradigm gives a row for each form."""
-    is_workbook = file.format is Format.WORKBOOK
-    rows = workbook_rows(file) if is_workbook else delimited_rows(file.lines(), file.path)
+    if file.format is Format.WORKBOOK:
+        delimiter, rows = "\t", workbook_rows(file)
+    else:
+        delimiter, rows = delimited_rows(file.lines(), file.path)
+    pick_by = partial(_Picker, wanted=wanted, path=file.path, may_cut_words=delimiter != "\t")
     rows = (row for row in rows if not row.cells[0].startswith("# ") or names_both(row.cells))
     head = list(itertools.islice(rows, SAMPLE_ROWS))
     layout, start = find_layout([row.cells for row in head], sheet, file.path)
-    picker = _Picker(layout, wanted, file)
+    picker = pick_by(layout)
     for row in itertools.chain(head[start:], rows):
         if row.cells == layout.header[-len(row.cells) :] and len(row.cells) > 1:
-            picker = _Picker(layout, wanted, file)  # the header again, as in joined files
+            picker = pick_by(layout)  # the header again, as in joined files
         elif heads_again(row.cells):
-            picker = _Picker(by_header(row.cells, [], sheet, file.path), wanted, file)
+            picker = pick_by(by_header(row.cells, [], sheet, file.path))
         elif picker.layout.paradigm:
             yield from picker.paradigm(row)
         else:
@@ -54,19 +59,17 @@ def sheet_rows(file: Input, sheet: Sheet, wanted: Sequence[str]) -> Iterator[Row
 
 
 class _Picker:
-    def __init__(self, layout: Layout, wanted: Sequence[str], file: Input) -> None:
-        self.layout, self.wanted, self.path = layout, wanted, file.path
+    def __init__(
+        self, layout: Layout, wanted: Sequence[str], path: StrPath, may_cut_words: bool
+    ) -> None:
+        self.layout, self.wanted, self.path = layout, wanted, path
         places = layout.places
         self.places = [places.get(role, -1) for role in wanted]  # -1 is an added empty cell
         self.words = [places[r] for r in ("form", "lemma") if r in places] + [*layout.paradigm]
         self.padding = [""] * (2 + max([0, *places.values(), *layout.paradigm]))
-        # Only after a last column of words would an extra cell show a word cut at a delimiter.
-        is_closed = len(layout.header) - 1 in self.words
-        self.most = (
-            len(layout.header)
-            if is_closed and file.format is Format.TEXT and len(wanted) > 1
-            else sys.maxsize
-        )
+        # After a last column of words, an extra cell may be the rest of a word with a comma.
+        is_closed = may_cut_words and len(wanted) > 1 and len(layout.header) - 1 in self.words
+        self.most = len(layout.header) if is_closed else sys.maxsize
         self.features = places.get("features") if "tags" in wanted else None
 
     def pick(self, row: Row) -> Row:
