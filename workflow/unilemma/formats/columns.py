@@ -124,7 +124,11 @@ def by_header(header: Cells, rows: Sequence[Cells], sheet: Sheet, path: StrPath)
     missing = next((role for role in _WORDS if role not in places), None)
     if missing is None:
         kinds = {_kind(sample, places[role], len(_WORDS)) for role in _WORDS}
-        if len(kinds) > 1 and not _likeness(sample, places["form"], places["lemma"]):
+        if (
+            sheet.regular
+            and len(kinds) > 1
+            and not _likeness(sample, places["form"], places["lemma"])
+        ):
             cause = f"{min(kinds)} stand where words should; check that the header fits the rows"
             raise InputError.at(path, cause)
         return Layout(places, {}, header)
