@@ -13,8 +13,8 @@ from made_up import AUGMENTED, TEN, context_runs, results, run
 from support import ROOT
 from unilemma.study.analysis import udpipe2
 from unilemma.study.analysis.curves import planned_curves
+from unilemma.study.analysis.measure import Measure
 from unilemma.study.analysis.published import GROUPS, figures, published
-from unilemma.study.analysis.scores import Measure
 from unilemma.study.jobs.reporting import write_report
 from unilemma.study.outline import SystemOutline
 from unilemma.study.records import Input, Score, TrainingData, save_record

@@ -7,9 +7,10 @@ from pytest import approx
 
 from made_up import AUGMENTED, TEN, context_runs, data_of_tokens, results, run, run_of_tokens
 from unilemma.study.analysis.claims import CLAIMS
-from unilemma.study.analysis.differences import difference, gain
+from unilemma.study.analysis.differences import difference
 from unilemma.study.analysis.intervals import Interval, Noise, interval
-from unilemma.study.analysis.scores import Measure, Scores
+from unilemma.study.analysis.measure import Measure, gain
+from unilemma.study.analysis.scores import Scores
 from unilemma.study.analysis.verdicts import (
     Verdict,
     judge_bounds,

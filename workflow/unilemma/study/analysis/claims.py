@@ -3,9 +3,9 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from unilemma.study.analysis.differences import Contrast, gain
+from unilemma.study.analysis.measure import Contrast, Measure, gain
 from unilemma.study.analysis.names import AUGMENTED, label
-from unilemma.study.analysis.scores import Measure
+from unilemma.study.outline import Outline
 
 
 class Expected(Enum):
@@ -194,3 +194,23 @@ CLAIMS = (
         Expected.NO_DIFFERENCE,
     ),
 )
+
+
+def planned_languages(outline: Outline, comparison: Comparison) -> list[str]:
+    languages = outline.development if comparison.development else outline.languages
+    planned = set(outline.planned)
+    return [
+        code
+        for code in languages
+        if all((code, *measure[:2]) in planned for measure in comparison.contrast("dev"))
+    ]
+
+
+def planned_claims(outline: Outline) -> list[Claim]:
+    """The claims that the study can test, with only the comparisons that it plans."""
+    claims = []
+    for claim in CLAIMS:
+        needed = 2 if claim.expected is Expected.GAIN_IN_EVERY_LANGUAGE else 1
+        parts = [c for c in claim.comparisons if len(planned_languages(outline, c)) >= needed]
+        claims += [claim._replace(comparisons=tuple(parts))] if parts else []
+    return claims

@@ -7,11 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from unilemma.study.analysis.intervals import Interval, Noise, interval
-from unilemma.study.analysis.scores import Measure, Scores
+from unilemma.study.analysis.measure import Contrast
+from unilemma.study.analysis.scores import Scores
 from unilemma.study.analysis.significance import p_value
-
-# Each measure with its sign. A difference of two differences has four.
-Contrast = Mapping[Measure, int]
 
 
 class Difference(NamedTuple):
@@ -24,10 +22,6 @@ class Difference(NamedTuple):
     @property
     def languages(self) -> list[str]:
         return list(self.by_language)
-
-
-def gain(better: Measure, worse: Measure) -> Contrast:
-    return {better: 1, worse: -1}
 
 
 def difference(scores: Scores, contrast: Contrast, languages: Sequence[str]) -> Difference | None:

@@ -5,10 +5,17 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from unilemma.study.analysis import verdicts
-from unilemma.study.analysis.claims import CLAIMS, Claim, Comparison, Expected
+from unilemma.study.analysis.claims import (
+    Claim,
+    Comparison,
+    Expected,
+    planned_claims,
+    planned_languages,
+)
 from unilemma.study.analysis.differences import Difference, difference
+from unilemma.study.analysis.measure import SPLITS
 from unilemma.study.analysis.published import GROUPS, published_difference
-from unilemma.study.analysis.scores import SPLITS, Scores
+from unilemma.study.analysis.scores import Scores
 from unilemma.study.analysis.verdicts import MARGIN, Verdict
 from unilemma.study.outline import Outline
 
@@ -46,26 +53,6 @@ class Finding(NamedTuple):
         """A comparison with the claim's own verdict. The paper's best system is listed last."""
         measured = [item for item in self.evidence if item.ours] or self.evidence
         return ([item for item in measured if item.verdict == self.verdict] or measured)[-1]
-
-
-def planned_languages(outline: Outline, comparison: Comparison) -> list[str]:
-    languages = outline.development if comparison.development else outline.languages
-    planned = set(outline.planned)
-    return [
-        code
-        for code in languages
-        if all((code, *measure[:2]) in planned for measure in comparison.contrast("dev"))
-    ]
-
-
-def planned_claims(outline: Outline) -> list[Claim]:
-    """The claims that the study can test, with only the comparisons that it plans."""
-    claims = []
-    for claim in CLAIMS:
-        needed = 2 if claim.expected is Expected.GAIN_IN_EVERY_LANGUAGE else 1
-        parts = [c for c in claim.comparisons if len(planned_languages(outline, c)) >= needed]
-        claims += [claim._replace(comparisons=tuple(parts))] if parts else []
-    return claims
 
 
 def find(outline: Outline, scores: Scores) -> list[Finding]:

@@ -26,7 +26,7 @@ class Noise(NamedTuple):
 
 def interval(estimate: float, *sources: Noise) -> Interval:
     """Each source keeps its own t (Banerjee's method), so adding one never narrows the interval."""
-    from scipy.special import stdtrit  # planning imports this module, and needs no SciPy
+    from scipy.special import stdtrit  # slow to import, and a report may have no interval
 
     tail = (1 + CONFIDENCE) / 2
     reach = math.sqrt(sum(stdtrit(s.degrees_of_freedom, tail) ** 2 * s.variance for s in sources))

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from unilemma.study.analysis.differences import Contrast
-from unilemma.study.analysis.scores import Measure
+from unilemma.study.analysis.measure import Contrast, Measure
 
 GROUPS = {
     "all": {"bg", "cs", "et", "fi", "lv", "pl", "ro", "ru", "sv", "tr"},

@@ -3,23 +3,14 @@
 import functools
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from unilemma.study.analysis.measure import Contrast, Measure
 from unilemma.study.records import DataRecord, RunRecord, Score
-
-SPLITS = "dev", "test"
-
-
-class Measure(NamedTuple):
-    system: str
-    condition: str
-    subset: str = "all"
-    split: str = "dev"
-    level: str = "type"
 
 
 class Mean(NamedTuple):
@@ -62,7 +53,7 @@ class Scores:
         spread = statistics.stdev(means) if len(means) > 1 else None
         return Mean(statistics.fmean(values.values()), spread, tuple(values))
 
-    def seed_means(self, signs: Mapping[Measure, int], languages: Sequence[str]) -> list[float]:
+    def seed_means(self, signs: Contrast, languages: Sequence[str]) -> list[float]:
         """The mean over languages of a sum of measures, for each seed that all of them have."""
         runs = [(sign, self.by_seed(m, code)) for m, sign in signs.items() for code in languages]
         shared = sorted(set.intersection(*(set(seeds) for _, seeds in runs)))

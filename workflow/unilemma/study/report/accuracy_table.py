@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from unilemma.sampling.conditions import parse_condition
-from unilemma.study.analysis.differences import difference, gain
+from unilemma.study.analysis.differences import difference
+from unilemma.study.analysis.measure import Measure, gain
 from unilemma.study.analysis.published import published
-from unilemma.study.analysis.scores import Measure
 from unilemma.study.analysis.significance import LEVEL
 from unilemma.study.report.results import Results
 from unilemma.study.report.table import Content, Number, Table

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from unilemma.study.analysis.claims import Expected
-from unilemma.study.analysis.findings import Evidence, Finding, planned_languages
+from unilemma.study.analysis.claims import Expected, planned_languages
+from unilemma.study.analysis.findings import Evidence, Finding
 from unilemma.study.analysis.verdicts import MARGIN, NEGLIGIBLE_SHARE
 from unilemma.study.report import difference_columns
 from unilemma.study.report.accuracy_table import PARENTHESES, paper_notes

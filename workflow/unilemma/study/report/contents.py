@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import product
 
 from unilemma.sampling.conditions import parse_condition
+from unilemma.study.analysis.claims import planned_claims, planned_languages
 from unilemma.study.analysis.curves import planned_curves
-from unilemma.study.analysis.findings import planned_claims, planned_languages
 from unilemma.study.analysis.names import AUGMENTED, LOW_RESOURCE, MEDIUM_RESOURCE
 from unilemma.study.outline import Outline
 

@@ -3,10 +3,10 @@
 import statistics
 from collections.abc import Sequence
 
-from unilemma.study.analysis.differences import Contrast, Difference, difference, gain
+from unilemma.study.analysis.differences import Difference, difference
+from unilemma.study.analysis.measure import SPLITS, Contrast, Measure, gain
 from unilemma.study.analysis.names import AUGMENTED
 from unilemma.study.analysis.published import published, published_difference
-from unilemma.study.analysis.scores import SPLITS, Measure
 from unilemma.study.report import plotting
 from unilemma.study.report.accuracy_table import paper_notes
 from unilemma.study.report.plotting import BLUE, GREEN, GREY, ORANGE, Picture, Series

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from unilemma.study.analysis.curves import Curves, planned_curves
+from unilemma.study.analysis.measure import Measure
 from unilemma.study.analysis.names import label
-from unilemma.study.analysis.scores import Measure
 from unilemma.study.report import plotting
 from unilemma.study.report.plotting import Picture
 from unilemma.study.report.results import Results

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from unilemma.study.analysis.differences import Difference
-from unilemma.study.analysis.scores import SPLITS
+from unilemma.study.analysis.measure import SPLITS
 from unilemma.study.report.table import Content, Number
 
 COLUMNS = [f"{split.title()}{part}" for split in SPLITS for part in ("", " over seeds", " p")]

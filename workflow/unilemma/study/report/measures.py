@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from unilemma.study.analysis import udpipe2
 from unilemma.study.analysis.intervals import Noise, interval
-from unilemma.study.analysis.scores import Measure
+from unilemma.study.analysis.measure import Measure
 from unilemma.study.report import plotting
 from unilemma.study.report.contents import RANKER, WHOLE_TREEBANK
 from unilemma.study.report.plotting import GREEN, GREY, Picture, Series

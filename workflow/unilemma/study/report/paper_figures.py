@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from unilemma.study.analysis.measure import Measure
 from unilemma.study.analysis.names import LOW_RESOURCE, label
 from unilemma.study.analysis.published import published
-from unilemma.study.analysis.scores import Measure
 from unilemma.study.report import plotting
 from unilemma.study.report.contents import LEMATUS, MORE_CONTEXTS, PAPERS_BEST, RANKER, TABLES_ONLY
 from unilemma.study.report.plotting import BLUE, GREEN, GREY, ORANGE, Picture, Series

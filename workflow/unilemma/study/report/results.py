@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from unilemma.study.analysis.findings import find
-from unilemma.study.analysis.scores import Measure, Scores
+from unilemma.study.analysis.measure import Measure
+from unilemma.study.analysis.scores import Scores
 from unilemma.study.outline import Outline
 from unilemma.study.records import AnyRecord, DataRecord, ErrorsRecord, RunRecord
 from unilemma.study.report.wording import coverage

@@ -3,9 +3,9 @@
 import itertools
 import json
 
-from unilemma.study.analysis.differences import Difference, difference, gain
+from unilemma.study.analysis.differences import Difference, difference
+from unilemma.study.analysis.measure import SPLITS, Measure, gain
 from unilemma.study.analysis.names import label
-from unilemma.study.analysis.scores import SPLITS, Measure
 from unilemma.study.report import difference_columns
 from unilemma.study.report.accuracy_table import Columns, Row, accuracy_table
 from unilemma.study.report.results import Results

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from unilemma.study.analysis.claims import Expected
-from unilemma.study.analysis.differences import difference, gain
-from unilemma.study.analysis.findings import Finding, planned_languages
+from unilemma.study.analysis.claims import Expected, planned_languages
+from unilemma.study.analysis.differences import difference
+from unilemma.study.analysis.findings import Finding
+from unilemma.study.analysis.measure import Measure, gain
 from unilemma.study.analysis.names import label
-from unilemma.study.analysis.scores import Measure
 from unilemma.study.analysis.verdicts import Verdict
 from unilemma.study.report.results import Results
 from unilemma.study.report.study_tables import ranking
