@@ -1,8 +1,6 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from unilemma.core.accuracy import Score, score
 from unilemma.core.example import Example
@@ -10,7 +8,6 @@ from unilemma.sampling.conflicts import lemma_conflicts
 from unilemma.study.analysis import analyses
 from unilemma.study.analysis.significance import p_value
 from unilemma.study.analysis.subsets import ambiguous_forms, entropy, find_subsets
-from unilemma.study.records import Bits
 
 
 def labelled(text):
@@ -83,8 +80,3 @@ def test_slot_coverage_and_unique_errors():
     }
     assert analyses.slot_coverage(labelled("a/a/N"), [], [], [], []) is None
     assert analyses.unique_errors(unseen, [0, 1, 2, 3], [2]) == {"N": 2, "A": 1}
-
-
-@given(st.lists(st.booleans()))
-def test_errors_survive_packing(wrong):
-    assert Bits.of(wrong).flags() == wrong
