@@ -155,5 +155,9 @@ def test_the_committed_records_give_the_committed_tables_without_the_data(study,
     plan = plan_of(config)
     assert {record.existing for record in plan.records} - {None} == set(plan.shelf.records)
     assert "2 of 2 steps" in run_study(tmp_path, config, "report")
-    for path in (published / "scores.csv", *published.glob("tables/*")):
+    for path in (
+        published / "scores.csv",
+        *published.glob("verdicts.md"),
+        *published.glob("tables/*"),
+    ):
         assert (rebuilt / path.relative_to(published)).read_bytes() == path.read_bytes(), path.name

@@ -6,8 +6,9 @@ rule write_report:
         stamp=touch(study.report_stamp),  # a published report comes without it, so it is remade
         scores=report(f"{RESULTS}/scores.csv", category="Scores"),
         page=report(f"{RESULTS}/report.html", category="Report"),
-        tables=[report(path, category="Tables") for path in study.report_files("tables")],
-        figures=[report(path, category="Figures") for path in study.report_files("figures")],
+        verdicts=study.report_files("verdicts.md"),
+        tables=[report(path, category="Tables") for path in study.report_files("tables/*")],
+        figures=[report(path, category="Figures") for path in study.report_files("figures/*")],
     log:
         f"{RESULTS}/logs/write_report.log",
     benchmark:

@@ -4,17 +4,17 @@ import heapq
 from collections.abc import Sequence
 
 from unilemma.core.errors import InputError
-from unilemma.core.files import StrPath
 from unilemma.core.parallel import parallel_map
 from unilemma.core.running_text import RunningText
 from unilemma.formats.documents import Block, TextReader
+from unilemma.formats.inputs import Readable, name_of
 from unilemma.sampling.keys import position_keys
 
 MAX_TOKENS = 10_000_000
 
 
 def read_running_text(
-    paths: Sequence[StrPath], reader: TextReader, seed: int, workers: int, limit: int = MAX_TOKENS
+    paths: Sequence[Readable], reader: TextReader, seed: int, workers: int, limit: int = MAX_TOKENS
 ) -> RunningText:
     sample = _Sample(reader, seed, limit)
     for documents in parallel_map(_Sample(reader, seed, limit).scan, reader.blocks(paths), workers):
@@ -23,7 +23,7 @@ def read_running_text(
     ordered = sorted(sample.kept, key=lambda document: document[1])
     text = RunningText.of(line.split(" ") for *_, lines in ordered for line in lines.split("\n"))
     if not len(text):
-        raise InputError.at(", ".join(map(str, paths)), "there is no text in it")
+        raise InputError.at(name_of(*paths), "there is no text in it")
     return text
 
 

@@ -211,7 +211,9 @@ class _LanguagePlan:
 
     def data_record(self) -> PlannedRecord:
         inputs = self._files("train", "dev", "test", "tables") | {"subsets": [self.subsets]}
-        inputs["examples"] = self._possible_examples(SLOT_CONDITIONS)
+        conditions = *self.config.unseen_from, *(cell.condition for cell in self.cells)
+        augments = any(parse_condition(condition).augmentation for condition in conditions)
+        inputs["examples"] = self._possible_examples(SLOT_CONDITIONS) if augments else []
         code = {**_SAMPLING, "analysis": versions.ANALYSIS}
         output = artefact(self._record_name("data"), self._identity("data", inputs), code)
         # A run that is yet to be made brings the data along, and then this costs seconds.

@@ -1,6 +1,7 @@
 """The plan as the Snakefile sees it: targets, and each job's inputs and parameters."""
 
 import atexit
+import fnmatch
 import functools
 import shlex
 import sys
@@ -121,8 +122,9 @@ class Study:
         roles = (self.plan.files.of(code, *ROLES) for code in self.plan.config.languages)
         return [item.path for found in roles for items in found.values() for item in items]
 
-    def report_files(self, folder: str) -> list[str]:
-        return [f"{self.results}/{f}" for f in self.targets.files if f.startswith(f"{folder}/")]
+    def report_files(self, pattern: str) -> list[str]:
+        """Which tables and figures there are depends on the runs that the config plans."""
+        return [f"{self.results}/{name}" for name in fnmatch.filter(self.targets.files, pattern)]
 
     def report_records(self, wildcards: "Wildcards") -> list[str]:
         """Those that the requested targets need, and any others that exist."""
@@ -152,9 +154,8 @@ class Study:
     def _preview(self) -> None:
         """A dry run ends with what the real one would download."""
         if self._workflow.dryrun:
-            outputs = [
-                str(path) for job in self._workflow.dag.needrun_jobs() for path in job.output
-            ]
+            jobs = self._workflow.dag.needrun_jobs(exclude_finished=False)
+            outputs = [str(path) for job in jobs for path in job.output]
             messages.say(messages.preview(self.plan, outputs), messages.outdated(self.plan))
 
     def say_where(self) -> None:

@@ -67,7 +67,7 @@ def analyse_data(
             "table_forms": len(inflections.lemmas),
             "unambiguous_forms": len(unambiguous),
         },
-        slots=slots if dev else None,
+        slots=slots if dev and examples else None,
         skipped_rows=dict(inflections.skipped),
         conflicts=lemma_conflicts(treebank, unambiguous),
         tokens={split: _groups(words, forms) for split, words in scored.items() if words},
