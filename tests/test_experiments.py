@@ -9,7 +9,13 @@ import pytest
 from support import conllu, run_study, small_study
 from unilemma.core.example import Example
 from unilemma.core.files import file_hash
+from unilemma.lemmatizer.resources import Resources
+from unilemma.lemmatizer.sources import Sources
+from unilemma.sampling.conditions import Labels
+from unilemma.study.jobs.preparing import sample_examples
+from unilemma.study.jobs.resources import ConditionData
 from unilemma.study.jobs.training import held_out
+from unilemma.study.language import Language
 from unilemma.study.records import load_record
 
 OWN_CLASS = """
@@ -134,6 +140,27 @@ def test_the_ranker_is_scored_as_users_get_it_from_a_copy_as_from_its_download(
     scores = {s.subset: (round(s.accuracy), s.n) for s in first.scores if s.level == "token"}
     # "Ana" is right only without case, and "eats" has no gold lemma to get wrong.
     assert (scores["all"], scores["cased"], scores["raw_text"]) == ((100, 2), (67, 3), (67, 3))
+
+
+def test_the_ranker_gets_the_data_that_the_train_command_would_give_it(write, tmp_path):
+    train = [write("train.conllu", conllu(*TRAIN, "Call/call 555-1234/_ e-mail/e-mail"))]
+    tables = [write("tables.tsv", "kat\tkats\tN;PL\nAna\tAnas\tN;GEN\n")]
+    text = [write("text.txt", "Kats sleep. Mail ana@example.org or e-mail 555 kats.\n")]
+    resources = Resources(Sources("qaa", train, tables, text))
+    expected = resources.data(resources.read_text())
+
+    language, examples = Language("qaa", skip_hyphens=False), tmp_path / "examples.json"
+    sample_examples(examples, language, train, [], Labels("tokens", None), None, seed=1)
+    condition = ConditionData(language, examples, train, language.tables(tables))
+    condition.sample_text(text, 1, 1, tmp_path / "text")
+    found = condition.language_data(tmp_path / "text", train_as_text=False, seed=1)
+
+    def plain(data):
+        running = data.text.words, data.text.tokens.tolist()
+        lists = {k: list(v) for k, v in vars(data).items() if isinstance(v, list | tuple)}
+        return vars(data) | lists | {"text": running, "tokenizer": data.tokenizer.stored()}
+
+    assert plain(found) == plain(expected)
 
 
 def test_validation_words_come_from_the_end_of_train():

@@ -219,6 +219,7 @@ def test_a_source_with_a_checksum_is_known_by_it(study, tmp_path):
         ("systems: {mine: {train: a, predict: b, epochs: 2}}", "unknown key 'epochs'"),
         ("systems: {a.b: {base: hmam}}", "does not match"),
         ("redo_outdated: [rankr]", "did you mean 'ranker'"),
+        ("sources: {lv: {train: ., test: c}}", "it is a folder"),
         ("languages: [ranker]", "the name of a target"),
         ("downloads: {copies: nowhere}", "nowhere is not a folder"),
         ("sources: {lv: {train: 'a#sentences=5-1', test: c}}", "a range of sentences"),

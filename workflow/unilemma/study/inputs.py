@@ -83,6 +83,8 @@ class InputFiles:
 
     def _file(self, source: Source, text: str) -> _Content:
         path = Path(source.address.replace("{data}", self._config.data)).expanduser()
+        if path.is_dir():
+            raise InputError.at(path, "it is a folder; a study's config lists each file")
         if not path.is_file():
             # Without the data, records still stand for it. A job that needs it names the file.
             sha256 = source.options.get("sha256") or self._recorded.get(text, "missing")

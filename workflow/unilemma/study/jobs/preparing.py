@@ -52,23 +52,11 @@ def sample_text(
     seed: int,
     workers: int,
 ) -> None:
-    from unilemma.formats.documents import TextReader
-    from unilemma.sampling.documents import read_running_text
-    from unilemma.study.jobs.resources import save_text, tokenizer_evidence
-    from unilemma.text.learning import learn_tokenizer_and_text
+    from unilemma.study.jobs.resources import ConditionData
 
-    labelled = load_examples(examples)["labelled"]
-    tokenizer, running = learn_tokenizer_and_text(
-        tokenizer_evidence(language, labelled, train, language.tables(tables)),
-        lambda first: read_running_text(
-            language.files("text", text),
-            TextReader(language.spelling, first, language.encoding),
-            seed,
-            workers,
-        ),
-    )
+    data = ConditionData(language, examples, train, language.tables(tables))
     with replacing(output) as draft:
-        save_text(draft, tokenizer, running)
+        data.sample_text(text, seed, workers, draft)
 
 
 def sample_examples(

@@ -4,38 +4,75 @@ import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from unilemma.core.example import Example
 from unilemma.core.files import read_json, write_json
 from unilemma.core.running_text import BOUNDARY, RunningText
+from unilemma.formats.documents import TextReader
 from unilemma.formats.tables import Tables
 from unilemma.formats.treebanks import examples_of
 from unilemma.lemmatizer.assembling import LanguageData
+from unilemma.lemmatizer.privacy import Redactor, without_addresses
+from unilemma.sampling.documents import read_running_text
 from unilemma.sampling.labels import by_sentence
 from unilemma.sampling.storage import load_examples
 from unilemma.study.language import Language
-from unilemma.text.learning import Evidence, learn_tokenizer
+from unilemma.text.learning import Evidence, learn_tokenizer, learn_tokenizer_and_text
 from unilemma.text.stored import load_tokenizer
 from unilemma.text.tokens import Tokenizer
 
 
-def tokenizer_evidence(
-    language: Language, labelled: Sequence[Example], train: Sequence[Path], tables: Tables
-) -> Evidence:
-    """Of the treebank's tokenization, it gets only that of the sentences with a label."""
-    with_labels = {example.sentence for example in labelled}
-    sentences = [
-        sentence.tokens()
-        for sentence in language.sentences("train", train)
-        if next(examples_of(sentence, language.spelling.clean)).sentence in with_labels
-    ]
-    pairs = [(example.form, example.lemma) for example in labelled]
-    return Evidence(language.spelling, sentences, pairs, tables.lemmas)
+class ConditionData:
+    def __init__(
+        self, language: Language, examples: Path, train: Sequence[Path], tables: Tables
+    ) -> None:
+        self._language, self._train, self._tables = language, train, tables
+        sets = load_examples(examples)
+        self._labelled, self._augmented = sets["labelled"], sets["augmented"]
+        forms = {example.form for example in self._labelled}
+        self._redactor = Redactor(forms, set(map(language.spelling.fold, forms)) or tables.lemmas)
 
+    def sample_text(self, text: Sequence[Path], seed: int, workers: int, folder: Path) -> None:
+        """Save it in `folder`, with the tokenizer, which learns from it too."""
+        language = self._language
 
-def save_text(folder: Path, tokenizer: Tokenizer, text: RunningText) -> None:
-    folder.mkdir()
-    write_json(folder / "tokenizer.json", tokenizer.stored())
-    text.save(folder / "text.npz")
+        def read(tokenizer: Tokenizer) -> RunningText:
+            reader = TextReader(language.spelling, tokenizer, language.encoding, without_addresses)
+            files = language.files("text", text)
+            return self._redactor.text(read_running_text(files, reader, seed, workers))
+
+        tokenizer, running = learn_tokenizer_and_text(self._evidence(), read)
+        folder.mkdir()
+        write_json(folder / "tokenizer.json", tokenizer.stored())
+        running.save(folder / "text.npz")
+
+    def language_data(self, text: Path | None, train_as_text: bool, seed: int) -> LanguageData:
+        if text:
+            tokenizer = load_tokenizer(read_json(text / "tokenizer.json"))
+        else:
+            tokenizer = learn_tokenizer(self._evidence())
+        groups = by_sentence(self._labelled)
+        own = [self._redactor.sentence(words[0].sentence) for words in groups]
+        whole = training_sentences(self._language, self._train) if train_as_text else []
+        return LanguageData(
+            spelling=self._language.spelling,
+            tokenizer=tokenizer,
+            labelled=[w._replace(sentence=s) for words, s in zip(groups, own) for w in words],
+            augmented=self._augmented,
+            sentences=list(map(self._redactor.sentence, whole)) or own,
+            tables=self._tables,
+            text=load_text(text) if text else None,
+            seed=seed,
+        )
+
+    def _evidence(self) -> Evidence:
+        """Of the treebank's tokenization, it has only that of the sentences with a label."""
+        language, with_labels = self._language, {example.sentence for example in self._labelled}
+        sentences = [
+            self._redactor.tokens(sentence.tokens())
+            for sentence in language.sentences("train", self._train)
+            if next(examples_of(sentence, language.spelling.clean)).sentence in with_labels
+        ]
+        pairs = [(example.form, example.lemma) for example in self._labelled]
+        return Evidence(language.spelling, sentences, pairs, self._tables.lemmas)
 
 
 def load_text(folder: Path) -> RunningText:
@@ -51,31 +88,3 @@ def sentences_of(text: RunningText) -> Iterator[list[str]]:
 def training_sentences(language: Language, train: Sequence[Path]) -> list[tuple[str, ...]]:
     words = language.words("train", train, language.spelling.clean)
     return [word.sentence for word in words if word.position == 0]
-
-
-def language_data(
-    language: Language,
-    examples: Path,
-    train: Sequence[Path],
-    tables: Tables,
-    text: Path | None,
-    train_as_text: bool,
-    seed: int,
-) -> LanguageData:
-    sets = load_examples(examples)
-    labelled = sets["labelled"]
-    if text:
-        tokenizer = load_tokenizer(read_json(text / "tokenizer.json"))
-    else:
-        tokenizer = learn_tokenizer(tokenizer_evidence(language, labelled, train, tables))
-    own_sentences = [words[0].sentence for words in by_sentence(labelled)]
-    return LanguageData(
-        spelling=language.spelling,
-        tokenizer=tokenizer,
-        labelled=labelled,
-        augmented=sets["augmented"],
-        sentences=training_sentences(language, train) if train_as_text else own_sentences,
-        tables=tables,
-        text=load_text(text) if text else None,
-        seed=seed,
-    )

@@ -76,12 +76,10 @@ def train(
     with replacing(output) as draft:
         if isinstance(system, BuiltIn) and runs_as_lemmatizer(system):
             from unilemma.lemmatizer.assembling import train_on_everything
-            from unilemma.study.jobs.resources import language_data
+            from unilemma.study.jobs.resources import ConditionData
 
-            sampled = text[0] if text else None
-            data = language_data(
-                language, examples, train, inflections, sampled, train_as_text, seed
-            )
+            condition = ConditionData(language, examples, train, inflections)
+            data = condition.language_data(text[0] if text else None, train_as_text, seed)
             lemmatizer = train_on_everything(system.base, system.entry, data)
             seconds, summary = time.monotonic() - started, lemmatizer.system.summary
             lemmatizer.save(draft)
