@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 import regex
 
 from unilemma.text.sentences import abbreviations_file
-from unilemma.text.tokens import ADDRESS, CONTROLS, SpaceTokenizer, Stored, Tokenizer
+from unilemma.text.tokens import ADDRESS, CONTROLS, Stored, Tokenizer
 
 if TYPE_CHECKING:
     import sacremoses
@@ -41,7 +41,6 @@ class MosesTokenizer(Tokenizer):
     inner: str = ""
     initial: str = ""
     final: str = ""
-    pretokenized: bool = False
 
     @classmethod
     def learn(cls, language: str, *sources: Collection[str]) -> Self:
@@ -86,8 +85,6 @@ class MosesTokenizer(Tokenizer):
         return tokens
 
     def split(self, paragraph: str) -> list[list[str]]:
-        if self.pretokenized:
-            return SpaceTokenizer(self.language).split(paragraph)
         sentences = self.sentences(self.spelling.clean(paragraph))
         return [tokens for tokens in map(self, sentences) if tokens]
 

@@ -78,9 +78,3 @@ def abbreviations_file(language: str) -> Path:
         path.stem: path for folder in (moses, own) for path in folder.glob("*.txt")
     }
     return lists.get(language, lists["none"])
-
-
-def most_sentences(text: str) -> int:
-    from unilemma.text import moses
-
-    return moses.most_sentences(text)

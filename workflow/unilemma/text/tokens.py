@@ -74,14 +74,6 @@ class Tokenizer(ABC):
         """Sentences of tokens. Their spacing is not filled in: `locate` finds it."""
         return [[Token(word, (word,)) for word in words] for words in self.split(paragraph)]
 
-    @staticmethod
-    def learn(language: str, *sources: Any, pretokenized: bool = False) -> "Tokenizer":
-        from unilemma.text.moses import MosesTokenizer
-
-        return (
-            SpaceTokenizer(language) if pretokenized else MosesTokenizer.learn(language, *sources)
-        )
-
 
 @dataclass(frozen=True)
 class SpaceTokenizer(Tokenizer):
