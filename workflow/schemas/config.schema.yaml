@@ -90,7 +90,7 @@ $defs:
     items:
       type: string
       pattern: '^[A-Za-z][\w-]*$'
-      not: { enum: [all, data, report, ranker, score, scores, train] }
+      not: { enum: [all, context, data, download, generate, ranker, report, score, train, unpack] }
   files:
     type: [string, array]
     minLength: 1

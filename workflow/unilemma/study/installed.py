@@ -40,7 +40,7 @@ def snakemake_command(study: str, arguments: Sequence[str]) -> list[str]:
 def _profile(name: str) -> Path:
     """Snakemake would silently run without a profile that it cannot find."""
     packaged = ROOT / "profiles"
-    for folder in (Path(name), packaged / Path(name).name):
+    for folder in (Path(name), packaged / name, ROOT / name.removeprefix("workflow/")):
         if any((folder / file).is_file() for file in ("config.yaml", "profile.yaml")):
             return folder.resolve()
     known = ", ".join(sorted(path.name for path in packaged.iterdir()))
