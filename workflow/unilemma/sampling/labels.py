@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from unilemma.core.example import Example
 from unilemma.sampling.conditions import Labels
-from unilemma.sampling.keys import word_key
 
 
 def first_occurrences(
@@ -29,6 +28,8 @@ def sample_labels(
 
 
 def _shuffled_by_sentence(words: Iterable[Example], seed: int) -> Iterator[Example]:
+    from unilemma.sampling.keys import word_key  # it loads numpy, which most jobs do without
+
     sentences = by_sentence(words)
     order = sorted(range(len(sentences)), key=lambda number: word_key(seed, str(number)))
     return (word for number in order for word in sentences[number])
