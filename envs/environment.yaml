@@ -13,9 +13,10 @@ dependencies:
       - lightgbm==4.7.0
       - lxml==6.2.1
       - matplotlib==3.11.2
+      - msgspec==0.23.0
       - numpy==2.4.6
-      - openpyxl==3.1.5
-      - pandas==3.1.2
+      - platformdirs==4.16.0
+      - python-calamine==0.12.0
       - python-crfsuite==0.9.12
       - pyyaml==6.0.5
       - regex==2026.12.32
@@ -28,4 +29,5 @@ dependencies:
       - tqdm==4.70.2
       - urllib3==2.8.1
       - wikiextractor==3.1.0
+      - xlsxwriter==3.3.8
       - xopen==2.1.0

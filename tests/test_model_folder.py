@@ -5,6 +5,7 @@ import pytest
 
 import unilemma
 from support import cli
+from unilemma.systems.model_folder import FORMAT
 
 
 def test_only_a_model_is_ever_replaced(model, write, tmp_path):
@@ -30,5 +31,41 @@ def test_a_damaged_model_is_named(model, tmp_path, name):
 
 def test_a_newer_format_is_refused(model, tmp_path):
     manifest = shutil.copytree(model, tmp_path / "m") / "model.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text("utf-8")), "format": 2}))
+    manifest.write_text(
+        json.dumps({**json.loads(manifest.read_text("utf-8")), "format": FORMAT + 1})
+    )
     assert "newer unilemma" in cli("lemmatize", manifest.parent, input="a", fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda text: text[:80], lambda text: "", lambda text: text.replace('"language"', '"tongue"')],
+)
+def test_a_model_with_a_damaged_manifest_is_named_and_can_be_retrained(
+    model, write, tmp_path, damage
+):
+    manifest = shutil.copytree(model, tmp_path / "m") / "model.json"
+    manifest.write_text(damage(manifest.read_text("utf-8")), "utf-8")
+    message = cli("lemmatize", manifest.parent, input="a", fails=True).stderr
+    assert "model.json" in message and "damaged" in message
+    labels = write("labels", "a\tb\n")
+    cli(
+        "train",
+        "--language",
+        "lv",
+        "--system",
+        "baseline",
+        "--labelled",
+        labels,
+        "--output",
+        manifest.parent,
+    )
+    assert unilemma.load(manifest.parent).lemmatize([["a"]]) == [["b"]]
+
+
+def test_another_programs_model_is_not_replaced(write, tmp_path):
+    (tmp_path / "theirs").mkdir()
+    theirs, labels = write("theirs/model.json", '{"layers": ['), write("labels", "a\tb\n")
+    command = "train", "--language", "lv", "--labelled", labels, "--output", theirs.parent
+    assert "something other than a model" in cli(*command, fails=True).stderr
+    assert theirs.read_text() == '{"layers": ['

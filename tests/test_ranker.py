@@ -1,15 +1,14 @@
+import dataclasses
 import itertools
 import random
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from test_algorithms import WORD
 from unilemma.core.accuracy import score
 from unilemma.core.example import Example
 from unilemma.core.running_text import RunningText
+from unilemma.core.token_batch import TokenBatch
 from unilemma.formats.documents import TextReader
 from unilemma.formats.tables import read_tables
 from unilemma.sampling.conditions import Labels
@@ -18,10 +17,6 @@ from unilemma.sampling.labels import sample_labels
 from unilemma.systems import SYSTEMS
 from unilemma.systems.base import Training
 from unilemma.systems.ranker import conventions
-from unilemma.systems.ranker.cutter import Clues
-from unilemma.systems.ranker.edits import Edits
-from unilemma.systems.ranker.hashing import Words, best_within, hashes
-from unilemma.systems.ranker.vocabulary import Vocabulary
 from unilemma.text.spelling import Spelling
 
 RANKER = SYSTEMS["ranker"].with_settings(self_labelled_words=3000)
@@ -31,39 +26,6 @@ random.Random(0).shuffle(STEMS)
 
 def lemmas_of(system, *forms):
     return system.predict([Example.of(form) for form in forms])
-
-
-@given(WORD, st.integers(0, 10))
-def test_stems_and_suffixes_hash_like_the_strings(word, cut):
-    cut = min(cut, len(word))
-    words, parts = Words([word]), hashes([word[: len(word) - cut], word[len(word) - cut :]])
-    assert [words.stems[0, cut], words.suffixes[0, cut]] == list(parts)
-
-
-@given(st.lists(st.tuples(WORD, WORD), min_size=1, max_size=5))
-def test_rules_rebuild_the_lemma(pairs):
-    pairs = [*pairs, *((f"ne{stem}s", stem) for stem in STEMS[:3])]
-    edits = Edits.learn(pairs)
-    found, (forms, lemmas), rows = edits.analyse(pairs), zip(*pairs), np.arange(len(pairs))
-    assert list(map(edits.apply_prefix, forms, found.prefix_rules)) == found.bases
-    assert edits.apply(found.bases, rows, found.rules) == list(lemmas)
-    assert edits.apply(forms, rows, found.direct_rules) == list(lemmas)
-
-
-def test_best_within():
-    groups, scores = np.array([1, 0, 1, 0, 1]), np.array([-5.0, 2, 9, 3, 0])
-    assert best_within(groups, scores, 2).tolist() == [3, 1, 2, 4]
-
-
-def test_a_lesson_leaves_out_endings_that_came_after_the_network():
-    edits = Edits.learn([("cats", "cat"), ("mice", "mouse")])
-    vocabulary = Vocabulary.learn(RunningText.of([["cats"]]), str.lower)[0]
-    vocabulary.endings = edits.endings.copy()
-    words, rules = (
-        Words(["dogs", "geese"]),
-        edits.analyse([("dogs", "dog"), ("geese", "goose")]).rules,
-    )
-    assert Clues.learn(words, vocabulary).lesson(words, rules, vocabulary).learnable.tolist() == [0]
 
 
 def test_marks_and_hyphens():
@@ -157,3 +119,113 @@ def test_text_alone_shows_regular_endings():
 )
 def test_the_least_possible_data_still_gives_a_model(training):
     assert lemmas_of(RANKER.train(training), "cats", "12") == ["cat", "12"]
+
+
+def share_right(pairs, held_out, **resources):
+    """Train on all but the last pairs, and score those."""
+    labelled = [Example.of(*pair) for pair in pairs[:-held_out]]
+    forms, lemmas = zip(*pairs[-held_out:])
+    found = lemmas_of(RANKER.train(Training(labelled, **resources)), *forms)
+    return np.mean(np.array(found) == np.array(lemmas))
+
+
+ROOTS = ["".join(letters) for letters in itertools.permutations("בגדלמנסקר", 3)]
+random.Random(0).shuffle(ROOTS)
+SYLLABLES = list(itertools.product("가나다라마바사자차카타파", "고노도로모보소조초코토포"))
+random.Random(0).shuffle(SYLLABLES)
+KINDS_OF_CHANGE = {
+    "an infix": [(f"{s[0]}um{s[1:]}", s) for s in STEMS[:200]],
+    "reduplication": [(s[:2] + s, s) for s in STEMS[:200]],
+    "a stem's vowel": [(f"{s[0]}ö{s[1:]}t", s) for s in STEMS[:200]],
+    "mutation": [(f"{s[0]}h{s[1:]}", s) for s in STEMS[:200]],
+    "points in forms": [(f"{a}\u05b8{b}\u05b7\u0591{c}ו", a + b + c) for a, b, c in ROOTS[:200]],
+    "points in lemmas": [(f"ה{a}{b}{c}", f"{a}\u05b8{b}\u05b7{c}") for a, b, c in ROOTS[:200]],
+    # The ending is the last letter of a syllable.
+    "letters in syllables": [
+        (a + chr(ord(b) + 4), a + b) for a, b in sorted(SYLLABLES, key=lambda s: s[1])
+    ],
+}
+
+
+@pytest.mark.parametrize("kind", KINDS_OF_CHANGE)
+def test_edits_anywhere_in_the_word(kind):
+    assert share_right(KINDS_OF_CHANGE[kind], 24) > 0.9
+
+
+def test_a_new_spelling_finds_the_lemma_of_a_labelled_word():
+    rng = random.Random(1)
+    lemmas = ["".join(rng.choices("bdgklmnprst", k=3)) + stem for stem in STEMS[:100]]
+    spellings = [(w[:i] + rng.choice("xyz") + w[i + 1 :], w) for i in (1, 3, 5, 2) for w in lemmas]
+    assert share_right(spellings, 40) > 0.9
+
+
+def test_costly_sources_are_dropped_where_they_gain_nothing():
+    def sources(pairs):
+        return RANKER.train(Training([Example.of(*pair) for pair in pairs])).summary["sources"]
+
+    assert sources([(f"{stem}lar", stem) for stem in STEMS[:200]]) == ["affixes"]
+    assert "transducer" in sources(KINDS_OF_CHANGE["an infix"])
+
+
+def test_a_guess_shares_something_with_its_form():
+    labelled = [Example.of(f"{stem}o", "xyz") for stem in STEMS[:100]]
+    guesses = RANKER.train(Training(labelled)).rank([Example.of(f"{s}o") for s in STEMS[100:140]])
+    assert all("xyz" not in dict(found) for found in guesses)
+
+
+def test_headwords_settle_what_the_form_cannot():
+    rng = random.Random(1)
+    pairs = [(f"{stem}ti", stem + rng.choice(["k", "m", "s"])) for stem in STEMS[:200]]
+    assert share_right(pairs, 40) < 0.6
+    assert share_right(pairs, 40, dictionary=[lemma for _, lemma in pairs]) > 0.9
+
+
+def noun_or_verb(stem, is_verb, tags=True):
+    """`-es` is a noun's plural after `the`, and a verb's ending after `it`."""
+    lemma, left, tag = (f"{stem}en", "it", "VERB") if is_verb else (stem, "the", "NOUN")
+    return Example((left, f"{stem}es", "."), 1, lemma, tag * tags)
+
+
+@pytest.mark.parametrize("tags", [True, False])
+def test_context_from_the_labels_alone_decides_a_new_form(tags):
+    system = RANKER.train(
+        Training([noun_or_verb(s, i % 2, tags) for i, s in enumerate(STEMS[:200])])
+    )
+    tokens = [noun_or_verb(stem, is_verb) for stem in STEMS[300:305] for is_verb in (0, 1)]
+    assert system.predict(tokens) == [token.lemma for token in tokens]
+
+
+def test_context_overrules_a_single_label():
+    rng = random.Random(1)
+    labelled = [noun_or_verb(stem, rng.random() < 0.5) for stem in STEMS[:150] for _ in range(2)]
+    system = RANKER.train(Training([*labelled, noun_or_verb(STEMS[300], False)]))
+    assert system.predict([noun_or_verb(STEMS[300], True)]) == [f"{STEMS[300]}en"]
+
+
+def test_given_tags_choose_and_are_not_taken_from_examples():
+    tokens = [noun_or_verb(stem, i % 2) for i, stem in enumerate(STEMS[:201])]
+    *labelled, new = (Example((token.form,), 0, token.lemma, token.tags) for token in tokens)
+    system = RANKER.train(Training(labelled))
+    batch = dataclasses.replace(TokenBatch.of([new, new]), tags=["NOUN", "VERB|Tense=Pres"])
+    lemmas, numbers, _, _ = system.choose(batch, best_only=True)
+    assert [lemmas[number] for number in numbers] == [STEMS[200], f"{STEMS[200]}en"]
+    assert system.rank([new._replace(tags="VERB")]) == system.rank([new._replace(tags="NOUN")])
+
+
+def test_the_estimate_and_the_confidence_match_the_accuracy_where_the_form_cannot_tell():
+    rng = random.Random(1)
+    pairs = [(f"{stem}ti", stem + rng.choice("kkkm")) for stem in STEMS]
+    system = RANKER.train(Training([Example.of(*pair) for pair in pairs[:300]]))
+    best = [guesses[0] for guesses in system.rank([Example.of(form) for form, _ in pairs[300:]])]
+    accuracy = np.mean([guess.lemma == lemma for guess, (_, lemma) in zip(best, pairs[300:])])
+    assert system.calibrated and 0.55 < accuracy < 0.85
+    assert np.mean([guess.probability for guess in best]) == pytest.approx(accuracy, abs=0.1)
+    assert system.summary["cross_validated_accuracy"] == pytest.approx(100 * accuracy, abs=10)
+
+
+def test_the_estimate_counts_compound_marks():
+    rng = random.Random(1)
+    cuts = [(a + b, rng.randrange(2, 7)) for a, b in itertools.pairwise(STEMS[:201])]
+    labelled = [Example.of(f"{word}ssa", f"{word[:cut]}#{word[cut:]}") for word, cut in cuts]
+    labelled += [Example.of(f"{stem}ssa", stem) for stem in STEMS[:210]]
+    assert 50 < RANKER.train(Training(labelled)).summary["cross_validated_accuracy"] < 70

@@ -43,3 +43,25 @@ def test_a_suggested_sheet_goes_straight_to_train(write, tmp_path, name):
             tmp_path / "m",
         ).stderr
     )
+
+
+def suggested(*arguments):
+    rows = cli("suggest", "--language", "xx", "--tokenized", *arguments).stdout.splitlines()
+    return [row.split("\t") for row in rows]
+
+
+def test_cleared_rows_are_not_suggested_again(write):
+    text = write("text", "cats chase dogs and birds\n")
+    done = write("done.csv", "form,lemma\ncats,cat\nDogs,\nand,\n")
+    assert {row[0] for row in suggested("--text", text, "--labelled", done)[1:]} == {
+        "chase",
+        "birds",
+    }
+
+
+def test_frequent_and_unlike_words_come_first(write):
+    tables = write("t", "walk\twalks\nwalk\twalked\nsing\tsang\nbe\tis\n")
+    text = write("text", "walks walked\n" * 9 + "sang\n" * 7)
+    header, *rows = suggested("--text", text, "--tables", tables, "--types", "2")
+    assert header[-2:] == ["confidence", "alternatives"]
+    assert sorted(row[1] for row in rows) == ["sing", "walk"]

@@ -66,7 +66,7 @@ def test_learns_the_synthetic_language(trained, words, tokens, name):
 
 @pytest.mark.parametrize("name", FLOORS)
 def test_a_saved_model_predicts_as_before(trained, tokens, tmp_path, name):
-    write_model(tmp_path / "model", name, trained(name), {})
+    write_model(tmp_path / "model", name, trained(name), {"language": "qaa"})
     loaded = read_model(tmp_path / "model")[0]
     assert loaded.rank(tokens) == trained(name).rank(tokens)
     assert loaded.predict(tokens) == [guesses[0].lemma for guesses in loaded.rank(tokens)]
@@ -79,7 +79,7 @@ def test_a_saved_model_predicts_as_before(trained, tokens, tmp_path, name):
 
 @pytest.mark.parametrize("name", FLOORS)
 def test_a_padded_batch_equals_single_examples(trained, tokens, tmp_path, name):
-    write_model(tmp_path / "model", name, trained(name), {})
+    write_model(tmp_path / "model", name, trained(name), {"language": "qaa"})
     fresh = read_model(tmp_path / "model")[0]
     assert [fresh.predict([token])[0] for token in tokens[:30]] == trained(name).predict(
         tokens[:30]
@@ -87,10 +87,12 @@ def test_a_padded_batch_equals_single_examples(trained, tokens, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", FLOORS)
-def test_strange_forms_get_lemmas_without_control_symbols(trained, name):
+def test_strange_forms_get_lemmas_without_control_symbols(trained, words, name):
     forms = ["ñandut", "<w>", "漢", "a b", "a" * 60, "ab" * 5000, "\\", "-"]
     lemmas = trained(name).predict([Example.of(form) for form in forms])
-    assert all(lemma.strip() and "<unk>" not in lemma for lemma in lemmas)
+    letters = set("".join(word.form + word.lemma for word in words["train"]))
+    assert all(lemma.strip() for lemma in lemmas)
+    assert all(set(lemma) <= letters | set(form) for form, lemma in zip(forms, lemmas))
     assert all(len(lemma) <= 2 * len(form) + 25 for form, lemma in zip(forms, lemmas, strict=True))
     assert trained(name).predict([]) == []
 

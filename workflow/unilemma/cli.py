@@ -372,4 +372,9 @@ def _tune_for(system: str) -> bool:
     """Whether the system is neural. Only a command may set its process up for that."""
     from unilemma.systems import find_system
 
-    return find_system(system).neural
+    entry = find_system(system)
+    if entry.neural and entry.implementation:  # which says so if torch is not installed
+        from unilemma.systems.neural.hardware import tune_process
+
+        tune_process()
+    return entry.neural

@@ -13,6 +13,7 @@ import numpy as np
 from unilemma.core.files import StrPath
 
 BOUNDARY = 0  # the number of the empty word, which stands before and after each sentence
+MIN_CAPITALS = 0.005  # the share of tokens that have one in any text as it was written
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,12 @@ class RunningText:
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.tokens))
+
+    @property
+    def has_capitals(self) -> bool:
+        """Text that has been lower-cased says nothing about them."""
+        capital = np.array([word != word.lower() for word in self.words])
+        return bool(capital[self.tokens].sum() >= MIN_CAPITALS * len(self))
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:

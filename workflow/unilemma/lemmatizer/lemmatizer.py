@@ -1,121 +1,108 @@
 """A trained system with its spelling, tokenizer and casing: what `unilemma.load` returns."""
 
 import functools
+import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
 
 from unilemma.core.errors import InputError
-from unilemma.core.example import Example, tokens_of
-from unilemma.core.files import StrPath, read_json
-from unilemma.formats.labels import read_overrides
+from unilemma.core.files import StrPath
+from unilemma.core.token_batch import Choices, TokenBatch, number_tokens
 from unilemma.lemmatizer.annotating import Sentence, annotate
 from unilemma.lemmatizer.casing import Casing
+from unilemma.lemmatizer.headings import Headings
+from unilemma.lemmatizer.lexicon import Lexicon
+from unilemma.lemmatizer.overrides import GivenOverrides, Overrides
 from unilemma.systems.base import Guess, System
-from unilemma.systems.model_folder import read_model, write_model
+from unilemma.systems.model_folder import read_model, read_part, write_model
+from unilemma.text.homonyms import without_homonym_number
 from unilemma.text.sentences import opens
-from unilemma.text.spelling import Spelling, without_compound_marks
+from unilemma.text.spelling import Spelling
 from unilemma.text.stored import load_tokenizer
 from unilemma.text.tokens import ADDRESS, Tokenizer
 from unilemma.text.variants import Variants
 
 BATCH_TOKENS = 100_000
-_REMEMBERED = 1 << 19
+_REMEMBERED = 1 << 17
 _DIGITS = re.compile(r"\d+")
 
 Tags = Iterable[Sequence[str]]  # for each sentence, each word's tags
+Item = TypeVar("Item")
 
 
 class Analysis(NamedTuple):
+    """A word's lemma, and what speaks for it."""
+
     lemma: str
-    confidence: float
+    confidence: float | None  # how often such a lemma is right; None if nothing has measured that
     source: str  # "override", "labelled", "table", "guessed" or "copied"
     alternatives: list[Guess]
 
 
-@dataclass
-class Lexicon:
-    """The training data's pairs, kept only to tell where a lemma comes from."""
-
-    labelled: dict[str, list[str]] = field(default_factory=dict)
-    tables: str = ""  # lines of form, tab, lemma: millions load quickly, and most runs need none
-
-    @functools.cached_property
-    def _table_lines(self) -> frozenset[str]:
-        return frozenset(self.tables.split("\n"))
-
-    @functools.cached_property
-    def _table_forms(self) -> frozenset[str]:
-        return frozenset(line.partition("\t")[0] for line in self.tables.split("\n"))
-
-    def knows(self, form: str) -> bool:
-        return form in self.labelled or form in self._table_forms
-
-    def source(self, form: str, lemma: str) -> str:
-        if lemma in self.labelled.get(form, ()):
-            return "labelled"
-        spellings = lemma, without_compound_marks(lemma)
-        return "table" if any(f"{form}\t{s}" in self._table_lines for s in spellings) else "guessed"
+class _Type(NamedTuple):
+    written: str
+    form: str
+    opens: bool  # whether a sentence opens after it
 
 
+@dataclass(eq=False, repr=False)
 class Lemmatizer:
-    def __init__(
-        self,
-        name: str,
-        system: System,
-        spelling: Spelling,
-        tokenizer: Tokenizer,
-        casing: Casing,
-        lexicon: Lexicon,
-        overrides: Mapping[str, str] | None = None,
-        variants: Variants | None = None,
-    ) -> None:
-        self.variants = variants or Variants()
-        self.name, self.system, self.spelling, self.tokenizer = name, system, spelling, tokenizer
-        self.casing, self.lexicon, self._overrides = casing, lexicon, dict(overrides or {})
-        self._normal = functools.lru_cache(_REMEMBERED)(self._normalise)
+    """Lemmatizes one language. Get one from `unilemma.train` or `unilemma.load`.
+
+    Threads may share it, and it can be sent to other processes.
+    """
+
+    name: str  # of its system
+    system: System
+    spelling: Spelling
+    tokenizer: Tokenizer
+    casing: Casing
+    lexicon: Lexicon
+    variants: Variants = field(default_factory=Variants)
+    overrides: Overrides = field(default_factory=Overrides)
+
+    def __post_init__(self) -> None:
+        self._headings = Headings(self.spelling, self.casing, self.lexicon)
+        self._type = functools.lru_cache(_REMEMBERED)(self._normalise)
         self._finished = functools.lru_cache(_REMEMBERED)(self._finish)
 
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), tuple(getattr(self, part.name) for part in fields(self))
+
     @classmethod
-    def load(cls, folder: StrPath, overrides: StrPath | Mapping[str, str] | None = None) -> Self:
+    def load(cls, folder: StrPath, overrides: GivenOverrides | None = None) -> Self:
         system, manifest = read_model(folder)
         spelling = Spelling(manifest["language"], manifest.get("keep_case", False))
-        if isinstance(overrides, Mapping):
-            if not all(isinstance(item, str) for pair in overrides.items() for item in pair):
-                raise InputError("Overrides must give strings as forms and as lemmas.")
-            overrides = {spelling.clean(form): lemma for form, lemma in overrides.items()}
-        elif overrides is not None:
-            overrides = read_overrides(overrides, spelling)
-        # A study's models have only the system, and do without the rest.
-        parts: dict[str, Any] = {
-            name: read_json(Path(folder, f"{name}.json"))
-            if f"{name}.json" in manifest["files"]
-            else {}
-            for name in ("casing", "lexicon", "tokenizer", "variants")
-        }
-        tokenizer = load_tokenizer(
-            parts["tokenizer"] or manifest.get("tokenizer", {"language": spelling.language})
-        )
-        variants = Variants.load(parts["variants"]) if parts["variants"] else None
-        casing, lexicon = Casing(**parts["casing"]), Lexicon(**parts["lexicon"])
+        # A study's models may have only the system, and do without the rest.
+        tokenizer = read_part(folder, manifest, "tokenizer", load_tokenizer)
         return cls(
-            manifest["system"], system, spelling, tokenizer, casing, lexicon, overrides, variants
+            manifest["system"],
+            system,
+            spelling,
+            tokenizer or load_tokenizer(manifest.get("tokenizer", {"language": spelling.language})),
+            read_part(folder, manifest, "casing", Casing.load) or Casing(),
+            read_part(folder, manifest, "lexicon", Lexicon.load) or Lexicon(),
+            read_part(folder, manifest, "variants", Variants.load) or Variants(),
+            Overrides.of(overrides, spelling),
         )
 
     def save(self, folder: StrPath) -> None:
-        description = {
-            **asdict(self.spelling),
-            "training": dict(self.system.summary),
-        }
+        """Write the model's folder, without the overrides."""
         write_model(
             folder,
             self.name,
             self.system,
-            description,
-            casing=asdict(self.casing),
-            lexicon=asdict(self.lexicon),
+            {
+                "language": self.spelling.language,
+                "keep_case": self.spelling.keep_case,
+                "training": dict(self.system.summary),
+            },
+            casing=self.casing.stored(),
+            lexicon=self.lexicon.stored(),
             tokenizer=self.tokenizer.stored(),
             variants=self.variants.stored(),
         )
@@ -132,79 +119,149 @@ class Lemmatizer:
     def lemmatize(
         self, sentences: Iterable[Sequence[str]], tags: Tags | None = None
     ) -> list[list[str]]:
-        """A list of lemmas for each list of tokens."""
-        result = []
-        for batch in batches(sentences):
-            lemmas = iter(self.system.predict(self._tokens(batch)))
-            for sentence in batch:
-                finished = map(self._finished, sentence, lemmas, map(opens, (None, *sentence)))
-                result.append([lemma for lemma, _ in finished])
+        """A list of lemmas for each list of tokens.
+
+        `tags` gives each token its part of speech and any features, as in "NOUN|Case=Gen", or "".
+        """
+        result: list[list[str]] = []
+        for batch, batch_tags in _batches(sentences, tags):
+            types, tokens, choices = self._choose(batch, batch_tags, best_only=True)
+            best = choices.numbers[choices.starts[:-1]]
+            finished, numbers = self._finish_all(types, tokens, choices.lemmas, best, slice(None))
+            lemmas = np.array([lemma for lemma, _ in finished], dtype=object)[numbers].tolist()
+            for token, lemma in self.overrides.by_tag(tokens):
+                lemmas[token] = lemma
+            result += _by_sentence(lemmas, batch)
         return result
 
     def analyse(
         self, sentences: Iterable[Sequence[str]], tags: Tags | None = None
     ) -> list[list[Analysis]]:
         """Like `lemmatize`, with each lemma's confidence, source and alternatives."""
-        result = []
-        for batch in batches(sentences):
-            guesses = iter(self.system.rank(self._tokens(batch)))
-            result += [list(map(self._analyse, s, guesses, map(opens, (None, *s)))) for s in batch]
+        result: list[list[Analysis]] = []
+        for batch, batch_tags in _batches(sentences, tags):
+            types, tokens, choices = self._choose(batch, batch_tags, best_only=False)
+            analyses = list(self._analyses(types, tokens, choices))
+            for token, lemma in self.overrides.by_tag(tokens):
+                analyses[token] = Analysis(lemma, 1.0, "override", [])
+            result += _by_sentence(analyses, batch)
         return result
 
-    def _tokens(self, sentences: Iterable[Sequence[str]]) -> list[Example]:
-        return tokens_of(tuple(map(self._normal, sentence)) for sentence in sentences)
+    def _choose(
+        self, sentences: Sequence[Sequence[str]], tags: list[str] | None, best_only: bool
+    ) -> tuple[list[str], TokenBatch, Choices]:
+        try:
+            types, text, places = number_tokens(sentences)
+            if "" in types[1:] or set(map(type, types)) != {str}:
+                raise TypeError
+        except TypeError:
+            tokens = itertools.chain.from_iterable(sentences)
+            if wrong := [token for token in tokens if not (isinstance(token, str) and token)]:
+                cause = f"A token must be a string that is not empty, not {wrong[0]!r:.60}."
+                raise InputError(cause) from None
+        self._headings.rewrite(types, text)
+        written, forms, _ = zip(*map(self._type, types))
+        batch = TokenBatch(written, forms, text, places, tags)
+        return types, batch, self.system.choose(batch, best_only)
 
-    def _normalise(self, token: str) -> str:
-        if not isinstance(token, str) or not token:
-            raise InputError(f"A token must be a string that is not empty, not {token!r}.")
-        form = self.spelling(token).strip().replace("\0", "") or "_"
-        return self.variants.form(form, self.lexicon.knows)
+    def _finish_all(
+        self,
+        types: list[str],
+        batch: TokenBatch,
+        lemmas: Sequence[str],
+        numbers: np.ndarray,
+        tokens: np.ndarray | slice,
+    ) -> tuple[list[tuple[str, str | None]], np.ndarray]:
+        """For guesses of some tokens: the distinct results, and which of them each guess has."""
+        opening = np.array([found.opens for found in map(self._type, types)])
+        capital = np.fromiter(map(str.__ne__, batch.written, batch.forms), bool, len(types))
+        own = batch.types[tokens]
+        opens_here = opening[batch.text[batch.places[tokens] - 1]] & capital[own]
+        keys, found = np.unique((numbers * len(types) + own) * 2 + opens_here, return_inverse=True)
+        which, owners = np.divmod(keys // 2, len(types))
+        words, chosen = (
+            map(types.__getitem__, owners.tolist()),
+            map(lemmas.__getitem__, which.tolist()),
+        )
+        return list(map(self._finished, words, chosen, (keys % 2 > 0).tolist())), found
+
+    def _analyses(
+        self, types: list[str], batch: TokenBatch, choices: Choices
+    ) -> Iterator[Analysis]:
+        lemmas, numbers, probabilities, starts = choices
+        owners = np.arange(len(batch.places)).repeat(np.diff(starts))
+        finished, found = self._finish_all(types, batch, lemmas, numbers, owners)
+        results = list(map(finished.__getitem__, found.tolist()))
+        likely, source_of = probabilities.tolist(), functools.cache(self.lexicon.source)
+        spans = itertools.pairwise(starts.tolist())
+        for (start, end), own, best in zip(
+            spans, batch.types.tolist(), numbers[starts[:-1]].tolist()
+        ):
+            (lemma, source), form = results[start], batch.forms[own]
+            if source:
+                certain = source == "override" or self.system.can_spell(form) or not form.isalpha()
+                yield Analysis(lemma, float(certain), source, [])
+            else:
+                others = [Guess(results[i][0], likely[i]) for i in range(start + 1, end)]
+                confidence = likely[start] if self.system.calibrated else None
+                yield Analysis(lemma, confidence, source_of(form, lemmas[best]), others)
+
+    def _normalise(self, token: str) -> _Type:
+        if not token:  # the boundary between sentences
+            return _Type("", "", True)
+        written = self.spelling.clean(token).strip().replace("\0", "")
+        form = self.variants.form(self.spelling.fold(written) or "_", self.lexicon.knows)
+        return _Type(written, written if form == written else form, opens(token))
 
     def _finish(self, token: str, lemma: str, opening: bool) -> tuple[str, str | None]:
         """The lemma as users see it, and its source if that is not the system."""
-        written, form = self.spelling.clean(token).strip(), self._normal(token)
-        for spelled in written, self.spelling.fold(written), form:
-            if override := self._overrides.get(spelled):
-                return override, "override"
-        if form not in self.lexicon.labelled and (
-            not any(map(str.isalpha, form))
-            or not self.system.can_spell(form)
-            or self.casing.is_acronym(written, form)
-            or (
-                not form.isalpha()
-                and (ADDRESS.fullmatch(form) or _DIGITS.findall(form) != _DIGITS.findall(lemma))
-            )
-        ):
+        written, form, _ = self._type(token)
+        if override := self.overrides.of_form(written, form):
+            return override, "override"
+        if form not in self.lexicon.labelled and self._is_copied(written, form, lemma):
             return written or token, "copied"
+        bare = without_homonym_number(lemma, form)
+        if bare != lemma and not self.lexicon.has_lemma(lemma):  # a number is never invented
+            lemma = bare
         if not self.spelling.keep_case:
             lemma = self.casing.restore(written, lemma, opening, self.spelling)
         return self.variants.written(lemma), None
 
-    def _analyse(self, token: str, guesses: list[Guess], opening: bool) -> Analysis:
-        best, *others = guesses
-        lemma, source = self._finished(token, best.lemma, opening)
-        if source:
-            certain = (
-                source == "override"
-                or self.system.can_spell(self._normal(token))
-                or not token.isalpha()
-            )
-            return Analysis(lemma, float(certain), source, [])
-        alternatives = [
-            Guess(self._finished(token, g.lemma, opening)[0], g.probability) for g in others
-        ]
-        return Analysis(
-            lemma,
-            best.probability,
-            self.lexicon.source(self._normal(token), best.lemma),
-            alternatives,
-        )
+    def _is_copied(self, written: str, form: str, lemma: str) -> bool:
+        if not self.system.can_spell(form) or self.casing.is_acronym(written, form):
+            return True
+        if form.isalpha():
+            return False
+        digits = _DIGITS.findall(without_homonym_number(lemma, form))
+        has_letters = any(map(str.isalpha, form))
+        return not has_letters or bool(ADDRESS.fullmatch(form)) or _DIGITS.findall(form) != digits
 
 
 def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {text!r:.60}.")
     return text
+
+
+def _by_sentence(items: list[Item], sentences: Iterable[Sized]) -> list[list[Item]]:
+    ends = itertools.accumulate(map(len, sentences), initial=0)
+    return [items[start:end] for start, end in itertools.pairwise(ends)]
+
+
+def _batches(
+    sentences: Iterable[Sequence[str]], tags: Tags | None
+) -> Iterator[tuple[list[Sequence[str]], list[str] | None]]:
+    """Batches of sentences, each with its tokens' tags if there are any."""
+    remaining = iter(tags if isinstance(tags, Iterable) else ())
+    for batch in batches(sentences):
+        found = list(itertools.islice(remaining, len(batch)))
+        sizes = [
+            len(own) if isinstance(own, Sized) and not isinstance(own, str) else -1 for own in found
+        ]
+        flat = [] if -1 in sizes else list(itertools.chain.from_iterable(found))
+        if tags is not None and (sizes != list(map(len, batch)) or set(map(type, flat)) - {str}):
+            raise InputError("The tags must be a string for each token, sentence by sentence.")
+        yield batch, flat if any(flat) else None
 
 
 def batches(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:

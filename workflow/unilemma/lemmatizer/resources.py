@@ -78,6 +78,7 @@ class Resources:
             dictionary=self.dictionary.headwords,
             text=text,
             seed=self.sources.seed,
+            written_lemmas=self._labels.written_lemmas,
         )
 
     def _examples(self, labels: Labelled) -> list[Example]:

@@ -138,8 +138,7 @@ def _report_accuracy(entry: Entry, system: System, training: Training) -> None:
     if estimate is None:
         log.info("There are too few labelled words to estimate the accuracy.")
     else:
-        caveat = ", apart from compound marks" * bool(system.summary.get("compound_marks"))
-        log.info(f"Cross-validated accuracy on types outside the labels: {estimate:.1f}%{caveat}.")
+        log.info(f"Cross-validated accuracy on types outside the labels: {estimate:.1f}%.")
 
 
 def _cross_validate(entry: Entry, training: Training) -> float | None:

@@ -11,6 +11,7 @@ from unilemma.core.example import Example
 
 if TYPE_CHECKING:
     from unilemma.core.running_text import RunningText
+    from unilemma.core.token_batch import Choices, TokenBatch
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Training:
     fold: Callable[[str], str] = str.lower  # brings the text's words to the examples' case
     seed: int = 1
     checkpoint: Path | None = None
+    # For a system that learns from whole resources:
+    written: Sequence[Example] = ()  # `labelled` with its capitals, where they are known
+    sentences: Sequence[tuple[str, ...]] = ()  # of the label files, with or without lemmas
+    dictionary: Sequence[str] = ()  # headwords
 
     @property
     def examples(self) -> list[Example]:
@@ -39,6 +44,8 @@ class System(ABC):
 
     # Plain facts about how training went, such as the number of epochs.
     summary: Mapping[str, Any] = {}
+    # Whether held-out labels have shown that its probabilities match its accuracy.
+    calibrated = False
 
     @classmethod
     @abstractmethod
@@ -57,6 +64,27 @@ class System(ABC):
 
     def predict(self, tokens: Sequence[Example]) -> list[str]:
         return [guesses[0].lemma for guesses in self.rank(tokens)]
+
+    def choose(self, batch: "TokenBatch", best_only: bool) -> "Choices":
+        """As `rank`, in arrays. With `best_only`, only each token's first lemma matters."""
+        import numpy as np
+
+        from unilemma.core.token_batch import Choices
+
+        ranked = self.rank(batch.examples())
+        guesses = [guess for found in ranked for guess in found]
+        numbers: dict[str, int] = {}
+        return Choices(
+            numbers=np.array([numbers.setdefault(g.lemma, len(numbers)) for g in guesses], int),
+            lemmas=list(numbers),
+            probabilities=np.array([guess.probability for guess in guesses]),
+            starts=np.cumsum([0, *map(len, ranked)]),
+        )
+
+    @classmethod
+    def load_format_1(cls, folder: Path) -> Self:
+        """For a system whose files have changed since."""
+        return cls.load(folder)
 
     def can_spell(self, form: str) -> bool:
         """Whether the system is able to write every character of the form."""

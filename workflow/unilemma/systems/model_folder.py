@@ -1,8 +1,9 @@
 """A model on disk: weights and plain data, with a manifest that shows any damage."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from unilemma import __version__
 from unilemma.core.errors import InputError
@@ -10,19 +11,34 @@ from unilemma.core.files import StrPath, file_hash, read_json, replacing, write_
 from unilemma.systems import find_system
 from unilemma.systems.base import System
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
+_REQUIRED = {"format": int, "system": str, "language": str, "files": dict}
+_ADVICE = "copy the model again, or retrain it"
+# What models are made of, by which one is known when its manifest is past reading.
+_OWN_FILES = re.compile(
+    r"(model|casing|lexicon|tokenizer|variants|counts|network|ranker|tagger|weights)"
+    r"\.(json|safetensors|crfsuite)"
+)
+Part = TypeVar("Part")
 
 
 def check_replaceable(folder: StrPath) -> None:
-    """A model may replace a model or an empty folder, and nothing else."""
+    """Only a model, even a damaged one, or an empty folder may be replaced."""
     path = Path(folder)
     if not path.exists():
         return
     if path.is_dir():
-        manifest = read_json(path / MANIFEST) if (path / MANIFEST).is_file() else {}
-        ours = {MANIFEST, *manifest["files"]} if "unilemma" in manifest else set()
-        if all(item.name in ours | {".DS_Store"} for item in path.iterdir()):
+        names = {item.name for item in path.iterdir()} - {".DS_Store"}
+        try:
+            manifest = read_manifest(path)
+            ours = names <= {MANIFEST, *manifest["files"]}
+        except InputError:
+            begun = MANIFEST in names and b'"unilemma"' in (path / MANIFEST).read_bytes()[:100]
+            ours = (begun or {"casing.json", "lexicon.json"} <= names) and all(
+                map(_OWN_FILES.fullmatch, names)
+            )
+        if ours or not names:
             return
     raise InputError.at(folder, "it holds something other than a model; choose another name")
 
@@ -47,10 +63,15 @@ def read_manifest(folder: StrPath) -> dict[str, Any]:
     if not path.is_file():
         raise InputError.at(folder, f"not a model folder: it has no {MANIFEST}")
     manifest = read_json(path)
-    if not isinstance(manifest, dict) or not {"format", "system", "files"} <= manifest.keys():
+    if not isinstance(manifest, dict) or "unilemma" not in manifest:
         raise InputError.at(path, "not a unilemma model's manifest, or a damaged one")
-    if manifest["format"] != FORMAT:
+    if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT:
         raise InputError.at(path, f"format {manifest['format']} needs a newer unilemma")
+    for key, kind in _REQUIRED.items():
+        if not isinstance(manifest.get(key), kind):
+            raise InputError.at(
+                path, f'the file is damaged: "{key}" is missing or wrong; {_ADVICE}'
+            )
     return manifest
 
 
@@ -59,5 +80,21 @@ def read_model(folder: StrPath) -> tuple[System, dict[str, Any]]:
     for name, digest in manifest["files"].items():
         path = Path(folder, name)
         if not path.is_file() or file_hash(path) != digest:
-            raise InputError.at(path, "missing or damaged; copy the model again, or retrain it")
-    return find_system(manifest["system"]).implementation.load(Path(folder)), manifest
+            raise InputError.at(path, f"missing or damaged; {_ADVICE}")
+    kind = find_system(manifest["system"]).implementation
+    system = (kind.load_format_1 if manifest["format"] == 1 else kind.load)(Path(folder))
+    system.summary = manifest.get("training", {})
+    return system, manifest
+
+
+def read_part(
+    folder: StrPath, manifest: Mapping[str, Any], name: str, build: Callable[[Any], Part]
+) -> Part | None:
+    """One of the `parts` of `write_model`, if the model has it."""
+    path = Path(folder, f"{name}.json")
+    if path.name not in manifest["files"]:
+        return None
+    try:
+        return build(read_json(path))
+    except (KeyError, TypeError) as error:
+        raise InputError.at(path, f"the file is damaged ({error!r}); {_ADVICE}") from None

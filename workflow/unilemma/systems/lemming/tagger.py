@@ -27,6 +27,9 @@ class Tagger:
         self.crf = pycrfsuite.Tagger()
         self.crf.open_inmemory(model)
 
+    def __reduce__(self) -> tuple[type[Self], tuple[bytes, Mapping[str, int]]]:
+        return type(self), (self.model, self.frequent)
+
     @classmethod
     def train(cls, examples: Sequence[Example]) -> Self:
         counts = Counter(example.form for example in examples)

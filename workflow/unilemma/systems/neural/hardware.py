@@ -9,9 +9,10 @@ import os
 import platform
 import shutil
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import ParamSpec, TypeVar
@@ -27,15 +28,48 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 _BFLOAT_FROM_SIZE = 64
 _compiling = ContextVar("compiling", default=False)
 _held: list[object] = []
+_thread_counts: list[int] = []  # the host's, once for each call that is running
+_counting, _drawing = threading.Lock(), threading.RLock()
+
+
+def tune_process() -> None:
+    """Set this process up for neural work, for good. Only a program's own entry point may."""
+    if platform.libc_ver()[0] == "glibc":
+        # Each update frees and takes the same few megabytes; keeping them avoids page faults.
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+    warnings.filterwarnings("ignore", r"\s*Online softmax is disabled")  # advice to its authors
+    if torch.cuda.is_available() and torch.cuda.device_count() > 1:
+        torch.cuda.set_device(take_turn() % torch.cuda.device_count())
+
+
+def best_device() -> torch.device:
+    if torch.cuda.is_available() and _works(device := f"cuda:{torch.cuda.current_device()}"):
+        return torch.device(device)
+    return torch.device("cpu")
 
 
 @functools.cache
-def best_device() -> torch.device:
-    if not torch.cuda.is_available():
-        return torch.device("cpu")
-    if torch.cuda.device_count() > 1:
-        torch.cuda.set_device(take_turn() % torch.cuda.device_count())
-    return torch.device("cuda", torch.cuda.current_device())
+def _works(device: str) -> bool:
+    """A build of torch may see a card for which it has no kernels."""
+    try:
+        torch.ones(1, device=device).add(1).item()
+    except RuntimeError as error:
+        cause = str(error).partition("\n")[0]
+        log.warning("This build of torch cannot use the GPU, so the CPU is used: %s", cause)
+        return False
+    return True
+
+
+@contextmanager
+def seeded(seed: int, device: torch.device) -> Iterator[None]:
+    """Draw from a seed, and leave the caller's random numbers as they were."""
+    cards = [device.index] if device.type == "cuda" else []
+    with _drawing, torch.random.fork_rng(cards):
+        torch.default_generator.manual_seed(seed)
+        for card in cards:
+            torch.cuda.default_generators[card].manual_seed(seed)
+        yield
 
 
 def take_turn() -> int:
@@ -76,20 +110,36 @@ def tuned(compile_kernels: bool) -> Iterator[None]:
 
     Compiling takes seconds even when cached, so callers ask for it only for long work.
     """
-    if platform.libc_ver()[0] == "glibc":
-        # Each update frees and takes the same few megabytes; keeping them avoids page faults.
-        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
     before = _compiling.set(compile_kernels and _can_compile())
     try:
         # A GPU's backward pass would get a thread of its own, which does not see `_compiling`.
-        with torch.autograd.set_multithreading_enabled(False):
+        with _one_thread(), _compiler_settings(), torch.autograd.set_multithreading_enabled(False):
             yield
     finally:
         _compiling.reset(before)
-        torch.set_num_threads(threads)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """A new thread starts with the number that was set last, so it must not take that for the
+    host's while another thread is in here."""
+    with _counting:
+        _thread_counts.append(_thread_counts[0] if _thread_counts else torch.get_num_threads())
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        with _counting:
+            torch.set_num_threads(_thread_counts.pop())
+
+
+def _compiler_settings() -> AbstractContextManager[object]:
+    if not _compiling.get():
+        return nullcontext()
+    from torch.fx.experimental import _config as shapes
+
+    # Otherwise sizes that happen to be equal would each cost a compilation.
+    return shapes.patch(use_duck_shape=False)  # type: ignore[attr-defined]
 
 
 def fused(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -108,10 +158,6 @@ def _can_compile() -> bool:
     if not shutil.which(os.environ.get("CXX", "g++")):
         log.info("No C++ compiler was found, so kernels run unfused, which is slower.")
         return False
-    from torch.fx.experimental import _config as shapes
-
-    shapes.use_duck_shape = False  # or sizes that happen to be equal would each cost a compilation
-    warnings.filterwarnings("ignore", r"\s*Online softmax is disabled")  # advice to its authors
     try:
         torch.compile(lambda x: x + 1)(torch.zeros(2, device=best_device()))
     except RuntimeError as error:

@@ -19,6 +19,7 @@ from tqdm import tqdm
 from unilemma.core.errors import InputError
 from unilemma.core.files import replacing
 from unilemma.systems.neural.graphs import ReplayedUpdate, cuda_capture, on_device
+from unilemma.systems.neural.hardware import seeded
 from unilemma.systems.neural.optimizer import Adadelta
 from unilemma.systems.settings import NeuralSettings
 
@@ -74,13 +75,13 @@ def fit(
         while not progress.exhausted(settings) and progress.stalled < settings.patience:
             # Seeding each epoch afresh means that a checkpoint needs no random state.
             rng = np.random.default_rng([seed, progress.epochs])
-            torch.manual_seed(int(rng.integers(1 << 62)))
             network.train()
-            for batch in task.batches(rng):
-                update(batch)
-                progress.updates += 1
-                if progress.updates == settings.max_updates:
-                    break
+            with seeded(int(rng.integers(1 << 62)), best.device):
+                for batch in task.batches(rng):
+                    update(batch)
+                    progress.updates += 1
+                    if progress.updates == settings.max_updates:
+                        break
             progress.epochs += 1
             due = progress.epochs - task.burn_in
             if (due >= 0 and due % task.interval == 0) or progress.exhausted(settings):

@@ -17,7 +17,7 @@ from unilemma.core.files import read_json, write_json
 from unilemma.core.grouping import chunks
 from unilemma.systems.base import Guess, System
 from unilemma.systems.neural.beam import Hypothesis, rounded_up
-from unilemma.systems.neural.hardware import best_device, tuned
+from unilemma.systems.neural.hardware import best_device, seeded, tuned
 from unilemma.systems.settings import NeuralSettings
 
 Symbols = tuple[int, ...]
@@ -63,8 +63,7 @@ class Transducer(System, Generic[Settings, Network]):
         on_gpu = self.device.type == "cuda"
         self.batch_growth = GPU_BATCH_GROWTH if on_gpu else 1
         self.length_multiple = GPU_LENGTH_MULTIPLE if on_gpu else 1
-        torch.manual_seed(seed)
-        with tuned(compile_kernels=False):
+        with seeded(seed, self.device), tuned(compile_kernels=False):
             self.network = self.build_network().to(self.device).eval()
 
     @abstractmethod

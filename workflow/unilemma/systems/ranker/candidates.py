@@ -1,206 +1,132 @@
-"""Proposes lemmas for forms, and describes each with the evidence for it."""
+"""Merges the sources' proposals, and prunes them to the candidates that are worth describing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from unilemma.systems.ranker.cutter import Clues, Cutter
-from unilemma.systems.ranker.edits import CUTS, Edits
-from unilemma.systems.ranker.evidence import Evidence, backwards
-from unilemma.systems.ranker.hashing import Counts, Words, best_within, paired, ranks_within
-from unilemma.systems.ranker.suffixes import distinct_edits, edit_keys
-from unilemma.systems.ranker.vocabulary import Vocabulary
+from unilemma.systems.ranker.groups import best_within, spread
+from unilemma.systems.ranker.hashing import Words, paired
+from unilemma.systems.ranker.knowledge import Knowledge
+from unilemma.systems.ranker.letters import without_points
+from unilemma.systems.ranker.sources import AFFIXES
+from unilemma.systems.ranker.sources.base import Proposals
 
-CHUNK = 2048  # forms at a time, which bounds memory
-CANDIDATES = 10
-PROPOSALS = 20
-FLOOR = 1e-5
-LIKELY = 3e-4  # a source proposes the rules that it finds at least this probable
-LIKELY_PREFIX = 0.01
-LIKELY_PARENT = 0.01
-CHAIN_WEIGHT = 0.1
-LISTED_BONUS = 2
-HOPELESS = 11  # a candidate this far behind in log-odds is not worth describing
-
-
-class Proposals(NamedTuple):
-    rows: np.ndarray  # which form, or form with a changed prefix
-    rules: np.ndarray
-    lemmas: list[str]
-    origins: np.ndarray  # where among the scored rules; -1 if only a chain leads here
-
-
-class Candidates(NamedTuple):
-    """Grouped by form, in the forms' order. Every form has at least one."""
-
-    owners: np.ndarray
-    forms: Words
-    lemmas: Words
-    rules: np.ndarray
-    features: dict[str, np.ndarray]
+CANDIDATES = 10  # for each form, and a few more for each further source
+CANDIDATES_PER_SOURCE = 3
+MARGIN = 11  # a candidate this far behind the best, in log-probability, is hardly ever right
+# What pruning adds to a log-probability. Being a known word counts for much.
+KNOWN_LEMMA_BONUS, IN_TEXT_BONUS, LISTED_BONUS, UNCHANGED_BONUS = 2, 1.5, 5, 3
+MIN_SUPPORT = 0.5  # self-labelled forms count by their probability
 
 
 @dataclass
-class Proposer:
-    edits: Edits
-    vocabulary: Vocabulary
-    clues: Clues
-    cutters: dict[str, Cutter]
-    sources: dict[str, Evidence]
+class Candidates:
+    """Grouped by form, in the forms' order. Every form has at least one."""
 
-    def __call__(self, strings: Sequence[str]) -> Candidates:
-        forms = Words(strings)
-        owners, bases, prefix_odds = self._bases(strings)
-        rows, rules, odds, depths = self._rules(forms, bases)
-        belief = np.mean(list(odds.values()), axis=0) * np.exp(prefix_odds[rows])
-        listed = self._listed(forms, rows, rules)
-        kept = best_within(
-            owners[rows], np.log(belief + FLOOR) + 8 * listed + 3 * (rules == 0), PROPOSALS
-        )
-        spelled = self.edits.apply(bases.strings, rows[kept], rules[kept])
-        proposals = Proposals(rows[kept], rules[kept], spelled, kept)
-        proposals, chains = self._chain(proposals, belief[kept], owners)
+    knowledge: Knowledge
+    forms: Words
+    owners: np.ndarray  # [candidates]: which form
+    lemmas: Words
+    prior: np.ndarray  # [candidates]: the logarithm of the sources' mean probability
+    proposals: Mapping[str, Proposals]  # by source
+    origins: dict[str, np.ndarray]  # [candidates]: where among a source's proposals, or -1
 
-        # Being a known word counts for much, but can only be seen once the lemmas are spelled out.
-        lemmas, owner = Words(proposals.lemmas), owners[proposals.rows]
-        keys = paired(owner, lemmas.hashes)
-        direct, listed = (np.append(values, 0)[proposals.origins] for values in (belief, listed))
-        prior = np.log(direct + CHAIN_WEIGHT * chains[keys] + FLOOR) + LISTED_BONUS * listed
-        known = np.any([s.lemmas[lemmas.hashes] > 0.5 for s in self.sources.values()], axis=0)
-        merit = prior + 2 * known + 1.5 * (self.vocabulary.find(lemmas.hashes) >= 0)
-        merit += 5 * listed + 3 * (proposals.rules == 0) - 100 * (lemmas.lengths == 0)
-        order = best_within(owner, merit, len(merit))
-        order = order[np.sort(np.unique(keys[order], return_index=True)[1])]
-        ranks = ranks_within(owner[order])
-        best = merit[order[ranks == 0]][owner[order]]
-        order = order[(ranks < CANDIDATES) & (merit[order] > best - HOPELESS)]
+    def detail(self, source: str, name: str, absent: float = np.nan) -> np.ndarray:
+        origins, values = self.origins[source], self.proposals[source].details[name]
+        if len(self.origins) == 1:
+            return values[origins]
+        return np.append(values, absent)[origins]
 
-        rows, rules, origins = (
-            proposals.rows[order],
-            proposals.rules[order],
-            proposals.origins[order],
-        )
-        cuts = rules % CUTS
-        features = {
-            "prior": prior[order],
-            "prefix": prefix_odds[rows],
-            "changed": rows >= len(forms),
-        }
-        features["chain odds"] = np.log(chains[keys[order]] + FLOOR)
-        features |= {f"{k} odds": np.log(np.append(v, 0)[origins] + FLOOR) for k, v in odds.items()}
-        features |= {f"{name} depth": values[rows] - cuts for name, values in depths.items()}
-        lemmas = Words([proposals.lemmas[i] for i in order.tolist()])
-        candidates = Candidates(owner[order], forms, lemmas, rules, features)
-        features |= self._describe(candidates, bases.stems[rows, cuts.clip(max=bases.depth)])
-        return candidates
+    def take(self, rows: np.ndarray) -> "Candidates":
+        origins = {name: values[rows] for name, values in self.origins.items()}
+        parts = self.owners[rows], self.lemmas.take(rows), self.prior[rows]
+        return Candidates(self.knowledge, self.forms, *parts, self.proposals, origins)
 
-    def _listed(self, forms: Words, rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
-        """Whether the labels or the tables have exactly this lemma for the form."""
-        keys = [edit_keys(*self.sources[name].listed_rules(forms)) for name in ("labels", "tables")]
-        return np.isin(edit_keys(rows, rules), np.concatenate(keys))
+    @cached_property
+    def form_hashes(self) -> np.ndarray:
+        return self.forms.hashes[self.owners]
 
-    def _chain(
-        self, first: Proposals, belief: np.ndarray, owners: np.ndarray
-    ) -> tuple[Proposals, Counts]:
-        """Add the lemmas of proposals that are themselves known forms, such as participles.
+    @cached_property
+    def pair_hashes(self) -> np.ndarray:
+        return paired(self.form_hashes, self.lemmas.hashes)
 
-        Also returns how strongly such chains lead from each form to each lemma.
-        """
-        parents = np.flatnonzero((belief > LIKELY_PARENT) & (first.rules > 0))
-        middles = Words([first.lemmas[i] for i in parents.tolist()])
-        parts, keys, strengths = [first], [], []
-        for source in self.sources.values():
-            found, rules = source.listed_rules(middles)
-            found, rules = found[rules > 0], rules[rules > 0]
-            lemmas = Words(self.edits.apply(middles.strings, found, rules))
-            rows, earlier = first.rows[parents[found]], first.rules[parents[found]]
-            share = (
-                source.pairs[paired(middles.hashes[found], lemmas.hashes)]
-                / source.forms[middles.hashes[found]]
+    @cached_property
+    def unchanged(self) -> np.ndarray:
+        return self.form_hashes == self.lemmas.hashes
+
+    @cached_property
+    def form_in_text(self) -> np.ndarray:
+        return self.knowledge.vocabulary.find(self.forms.hashes)[self.owners]
+
+    @cached_property
+    def lemma_in_text(self) -> np.ndarray:
+        """Where the text would have the lemma, which is without points that only lemmas have."""
+        letters, lemmas = self.knowledge.letters, self.lemmas
+        if letters.pointed_lemmas:
+            lemmas = Words(list(map(letters.unpointed, lemmas.strings)), 0)
+        return self.knowledge.vocabulary.find(lemmas.hashes)
+
+    @cached_property
+    def rules(self) -> np.ndarray:
+        """Each candidate as a cut and an ending, however it was proposed."""
+        origins = self.origins[AFFIXES]
+        rules, others = self.proposals[AFFIXES].details["rule"][origins], (origins < 0).nonzero()[0]
+        if len(others):
+            forms, lemmas = self.forms.strings, self.lemmas.strings
+            pairs = (
+                (forms[o], lemmas[i]) for i, o in zip(others.tolist(), self.owners[others].tolist())
             )
-            keys.append(paired(owners[rows], lemmas.hashes))
-            strengths.append(belief[parents[found]] * share)
-            cuts = (earlier % CUTS + rules % CUTS).clip(max=CUTS - 1)
-            parts.append(
-                Proposals(
-                    rows, rules - rules % CUTS + cuts, list(lemmas.strings), np.full(len(rows), -1)
-                )
-            )
-        rows, rules, spelled, origins = zip(*parts)
-        merged = Proposals(
-            np.concatenate(rows), np.concatenate(rules), [*chain(*spelled)], np.concatenate(origins)
-        )
-        return merged, Counts.of(np.concatenate(keys), np.concatenate(strengths))
+            rules[others] = self.knowledge.edits.known_rules(pairs)
+        return rules
 
-    def _bases(self, forms: Sequence[str]) -> tuple[np.ndarray, Words, np.ndarray]:
-        """The forms, followed by what is left of them after likely changes of prefix."""
-        everyone = np.arange(len(forms))
-        if len(self.edits.prefixes) == 1:
-            return everyone, Words(forms), np.zeros(len(forms))
-        beginnings = backwards(forms)
-        found = [source.prefixes.predict(beginnings) for source in self.sources.values()]
-        keys = [
-            edit_keys(p.rows, p.rules)[(p.values > LIKELY_PREFIX) & (p.rules > 0)] for p in found
-        ]
-        rows, rules = distinct_edits(keys)
-        roomy = beginnings.lengths[rows] > rules % CUTS + 1
-        rows, rules = np.append(everyone, rows[roomy]), np.append(0 * everyone, rules[roomy])
-        odds = np.max([p.at(rows, rules) for p in found], axis=0)
-        bases = [
-            self.edits.apply_prefix(forms[i], rule)
-            for i, rule in zip(rows.tolist(), rules.tolist())
-        ]
-        return rows, Words(bases), np.log(odds + LIKELY_PREFIX)
 
-    def _rules(
-        self, forms: Words, bases: Words
-    ) -> tuple[np.ndarray, np.ndarray, Mapping[str, np.ndarray], Mapping[str, np.ndarray]]:
-        """Every proposed base and rule, with each source's probability and depth of suffix."""
-        by_suffix = {name: s.suffixes.predict(bases) for name, s in self.sources.items()}
-        keys = [edit_keys(np.arange(len(bases)), np.zeros(len(bases), dtype=np.int64))]
-        keys += [edit_keys(*source.listed_rules(forms)) for source in self.sources.values()]
-        keys += [edit_keys(p.rows, p.rules)[p.values > 10 * LIKELY] for p in by_suffix.values()]
-        cuts = self.clues.cuts(bases, self.vocabulary)
-        starts, owners = cuts.starts, cuts.owners
-        by_network = {name: cutter.predict(cuts) for name, cutter in self.cutters.items()}
-        for scores in by_network.values():
-            places, endings = np.nonzero(scores > np.log(LIKELY))
-            keys.append(edit_keys(owners[places], endings * CUTS + places - starts[owners[places]]))
-        rows, rules = distinct_edits(keys)
+def merge(forms: Words, proposals: Mapping[str, Proposals], knowledge: Knowledge) -> Candidates:
+    parts = list(proposals.values())
+    if len(parts) == 1:
+        owners, lemmas, probabilities, _ = parts[0]
+        origins = dict.fromkeys(proposals, np.arange(len(owners)))
+    else:
+        keys = np.concatenate([paired(part.owners, part.lemmas.hashes) for part in parts])
+        _, firsts, same = np.unique(keys, return_index=True, return_inverse=True)
+        owners = np.concatenate([part.owners for part in parts])[firsts]
+        strings = [lemma for part in parts for lemma in part.lemmas.strings]
+        lemmas = Words([strings[i] for i in firsts.tolist()])
+        probabilities = np.bincount(same, np.concatenate([part.probabilities for part in parts]))
+        origins = {name: np.full(len(firsts), -1) for name in proposals}
+        ends = np.cumsum([len(part.owners) for part in parts])
+        for name, places in zip(proposals, np.split(same, ends)):
+            origins[name][places] = np.arange(len(places))
+    prior = np.log(probabilities / len(parts))
+    return Candidates(knowledge, forms, owners, lemmas, prior, proposals, origins)
 
-        odds = {name: found.at(rows, rules) for name, found in by_suffix.items()}
-        endings, lengths = np.divmod(rules, CUTS)
-        for name, scores in by_network.items():
-            scored = (lengths < cuts.counts[rows]) & (endings < scores.shape[1])
-            odds[name] = np.exp(scores[starts[rows] + lengths * scored, endings * scored]) * scored
-        return rows, rules, odds, {name: found.depths for name, found in by_suffix.items()}
 
-    def _describe(self, candidates: Candidates, stems: np.ndarray) -> dict[str, np.ndarray]:
-        owners, forms, lemmas, rules, _ = candidates
-        counts, capitals = self.vocabulary.counts, self.vocabulary.capitals
-        form, lemma = (
-            self.vocabulary.find(forms.hashes)[owners],
-            self.vocabulary.find(lemmas.hashes),
-        )
-        features = {
-            "unchanged": forms.hashes[owners] == lemmas.hashes,
-            "cut": rules % CUTS,
-            "kept": forms.lengths[owners] - rules % CUTS,
-            "growth": lemmas.lengths - forms.lengths[owners],
-            "length": forms.lengths[owners],
-            "letters": np.array([string.isalpha() for string in forms.strings])[owners],
-            "form count": np.log1p(counts[form]),
-            "lemma count": np.log1p(counts[lemma]),
-            "count ratio": np.log((counts[lemma] + 0.5) / (counts[form] + 0.5)),
-            "form capitals": capitals[form],
-            "lemma capitals": capitals[lemma],
-            "capitals gap": np.abs(capitals[form] - capitals[lemma]),
-            "relatives": np.log1p(np.diff(self.vocabulary.continuations(stems).indptr)),
-        }
-        for name, source in self.sources.items():
-            described = source.describe(forms.hashes[owners], lemmas)
-            features |= {f"{name} {key}": values for key, values in described.items()}
-        return features
+def prune(found: Candidates) -> Candidates:
+    knowledge, lemmas = found.knowledge, found.lemmas
+    known = np.zeros(len(lemmas), dtype=bool)
+    for evidence in knowledge.evidence.values():
+        known |= evidence.support(found.pair_hashes, lemmas.hashes) > MIN_SUPPORT
+    if knowledge.dictionary:
+        known |= knowledge.dictionary[lemmas.hashes] > 0
+    listed = found.detail(AFFIXES, "listed", 0) > 0
+    scores = found.prior + KNOWN_LEMMA_BONUS * known + IN_TEXT_BONUS * (found.lemma_in_text >= 0)
+    scores += LISTED_BONUS * listed + UNCHANGED_BONUS * found.unchanged
+    rows = (listed | _share_a_letter(found)).nonzero()[0]
+    count = CANDIDATES + CANDIDATES_PER_SOURCE * (len(found.proposals) - 1)
+    rows = rows[best_within(found.owners[rows], scores[rows], count)]
+    best = spread(np.maximum, scores[rows], found.owners[rows])
+    return found.take(rows[scores[rows] > best - MARGIN])
+
+
+def _share_a_letter(found: Candidates) -> np.ndarray:
+    """A lemma with nothing of its form is some other word's."""
+    forms, lemmas, owners = found.forms, found.lemmas, found.owners
+    initials = forms.codes[np.arange(len(forms)), forms.lengths - 1]
+    shared = initials[owners] == lemmas.codes[np.arange(len(lemmas)), lemmas.lengths - 1]
+    doubtful = (~shared).nonzero()[0]
+    shared[doubtful] = [
+        not set(without_points(forms.strings[owner])).isdisjoint(without_points(lemmas.strings[i]))
+        for i, owner in zip(doubtful.tolist(), owners[doubtful].tolist())
+    ]
+    return shared

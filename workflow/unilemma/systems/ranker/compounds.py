@@ -3,92 +3,41 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
-import lightgbm
 import numpy as np
 
-from unilemma.systems.ranker.evidence import Evidence
-from unilemma.systems.ranker.hashing import Counts, Words, hashes, paired
-from unilemma.systems.ranker.scorer import Trees, matrix_of, spread
-from unilemma.systems.ranker.vocabulary import Vocabulary
+from unilemma.systems.ranker.groups import sigmoid
+from unilemma.systems.ranker.hashing import Counts, hashes
+from unilemma.systems.ranker.knowledge import Knowledge
+from unilemma.systems.ranker.seams import MIN_PART, Parts, Seams, find_seams
+from unilemma.systems.ranker.storage import stored
+from unilemma.systems.ranker.trees import Trees
 
-MAX_HEAD = 24
-MIN_PART = 3
 FOLDS = 10
 ROUNDS = 200
-THRESHOLD = 0.45
+TREE_PARAMETERS = {"learning_rate": 0.08, "min_sum_hessian_in_leaf": 0.1, "min_data_in_leaf": 5}
+MAX_LEMMAS = 6000  # to learn from
+THRESHOLD = 0.45  # under a half, as a seam's probability is shared with the places beside it
 MIN_PIECE = 7  # a part this long may itself be a compound
+# A key's rate of marks starts from this many marks in this many seams.
+PRIOR_MARKS, PRIOR_SEAMS = 0.02, 0.5
 _HYPHEN = re.compile(r"(?<=\w)-(?=[^\W\d])")
-
-
-class Seams(NamedTuple):
-    """The places where lemmas could be divided into a modifier and a head."""
-
-    owners: np.ndarray
-    heads: np.ndarray  # their lengths
-    keys: np.ndarray  # [kinds, seams]: the modifier, the head, and the letters around the seam
-    features: dict[str, np.ndarray]
-
-
-@dataclass
-class Parts:
-    """How readily strings combine with words of the text."""
-
-    beginning: Counts
-    modifying: Counts
-    ending: Counts
-    heading: Counts
-
-    @classmethod
-    def learn(cls, vocabulary: Vocabulary, sources: Mapping[str, Evidence]) -> Self:
-        words = Words(vocabulary.words, MAX_HEAD)
-        rows, cuts = _places(words)
-        modifiers, heads = words.stems[rows, cuts], words.suffixes[rows, cuts]
-
-        def is_word(part: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-            listed = sources["tables"].forms[part] > 0
-            return (
-                (vocabulary.counts[vocabulary.find(part)] >= 8 - lengths.clip(max=7)) | listed
-            ) & (lengths > MIN_PART)
-
-        def common(keys: np.ndarray) -> Counts:
-            return Counts.of(keys[Counts.of(keys)[keys] > 1])
-
-        free_head, free_modifier = (
-            is_word(heads, cuts),
-            is_word(modifiers, words.lengths[rows] - cuts),
-        )
-        return cls(
-            common(modifiers),
-            common(modifiers[free_head]),
-            common(heads),
-            common(heads[free_modifier]),
-        )
-
-
-def _places(words: Words) -> tuple[np.ndarray, ...]:
-    cuts = np.arange(words.depth + 1)
-    return np.nonzero((cuts >= 1) & (cuts <= words.lengths[:, None] - 2))
 
 
 @dataclass
 class Compounds:
-    marks: str
-    hyphen: str  # what a hyphen between two words becomes
-    parts: Parts
-    seen: list[Counts]  # seams in the labels: all of them, then those with each mark
-    trees: list[Trees]  # for each mark
+    marks: str = stored("marks")
+    hyphen: str = stored("hyphen")  # what a hyphen between two words becomes
+    parts: Parts = stored("parts")
+    seen: list[Counts] = stored("seen")  # the labels' seams: all, then those with each mark
+    features: list[str] = stored("features")  # the trees' columns, before the rates of the keys
+    trees: list[Trees] = stored("trees")  # for each mark
 
     @classmethod
     def learn(
-        cls,
-        lemmas: Mapping[str, str],
-        marks: str,
-        vocabulary: Vocabulary,
-        sources: Mapping[str, Evidence],
-        seed: int,
+        cls, lemmas: Mapping[str, str], marks: str, parts: Parts, knowledge: Knowledge, seed: int
     ) -> Self:
         """`lemmas` maps each labelled lemma without its marks to the one with them."""
         hyphens = Counter(
@@ -96,153 +45,78 @@ class Compounds:
             for plain, marked in lemmas.items()
             if _HYPHEN.search(plain)
         )
-        lemmas = _pieces(lemmas, marks)
-        compounds = cls(
-            marks,
-            max(hyphens, key=hyphens.__getitem__, default="-"),
-            Parts.learn(vocabulary, sources),
-            [],
-            [],
-        )
-        seams = compounds._seams(list(lemmas), vocabulary, sources)
+        lemmas = dict(list(_pieces(lemmas, marks).items())[-MAX_LEMMAS:])
+        seams = find_seams(list(lemmas), parts, knowledge)
         places = [_marks_by_head(plain, marked) for plain, marked in lemmas.items()]
-        gold = np.array([places[o].get(k, "") for o, k in zip(seams.owners, seams.heads)])
+        gold = np.array([places[o].get(k, "") for o, k in zip(seams.owners, seams.heads)], str)
 
         def count(chosen: np.ndarray) -> list[Counts]:
             groups = chosen, *(chosen & (gold == mark) for mark in marks)
             return [Counts.of(seams.keys[:, group].ravel()) for group in groups]
 
+        # A seam's rates must not count the seam itself.
         folds = hashes(list(lemmas))[seams.owners] // 64 % FOLDS
         rates = np.zeros((len(gold), len(seams.keys) * len(marks)), dtype=np.float32)
         for fold in range(FOLDS):
             rates[folds == fold] = _rates(count(folds != fold), seams.keys[:, folds == fold])
-        matrix = np.hstack([matrix_of(seams.features), rates])
-        compounds.seen = count(folds >= 0)
-        for mark in marks:
-            data = lightgbm.Dataset(matrix, gold == mark)
-            compounds.trees.append(
-                Trees.fit(
-                    data,
-                    ROUNDS,
-                    seed,
-                    objective="binary",
-                    learning_rate=0.08,
-                    min_sum_hessian_in_leaf=0.1,
-                    lambda_l2=1,
-                    min_data_in_leaf=5,
-                )
-            )
-        return compounds
+        hyphen = max(hyphens, key=hyphens.__getitem__, default="-")
+        compounds = cls(marks, hyphen, parts, count(folds >= 0), sorted(seams.features), [])
+        matrix = compounds._matrix(seams, rates)
+        return replace(compounds, trees=[_fit(matrix, gold == mark, seed) for mark in marks])
 
-    def mark(
-        self, lemmas: Sequence[str], vocabulary: Vocabulary, sources: Mapping[str, Evidence]
-    ) -> list[str]:
-        """Divide the lemmas, and then the parts, whose own seams are easier to see alone."""
+    def mark(self, lemmas: Sequence[str], knowledge: Knowledge) -> list[tuple[str, float]]:
+        """Each lemma with its marks, and the probability that they are the right ones.
+
+        The lemmas are divided, and then their parts, whose own seams are easier to see alone.
+        """
         divided = [_HYPHEN.sub(self.hyphen, lemma) for lemma in lemmas]
+        probabilities = np.ones(len(lemmas))
         for again in (False, True):
             split = [re.split(f"([-{re.escape(self.marks)}])", lemma) for lemma in divided]
             pieces = (part for parts in split if not again or len(parts) > 1 for part in parts)
-            long = [
-                p for p in dict.fromkeys(pieces) if len(p) >= (MIN_PIECE if again else MIN_PART)
-            ]
-            marked = dict(zip(long, self._divide(long, vocabulary, sources)))
+            shortest = MIN_PIECE if again else MIN_PART
+            long = [piece for piece in dict.fromkeys(pieces) if len(piece) >= shortest]
+            results, likely = self._divide(long, knowledge)
+            marked, found = dict(zip(long, results)), dict(zip(long, likely))
             divided = ["".join(marked.get(part, part) for part in parts) for parts in split]
-        return divided
+            if not again:
+                probabilities *= [min(found.get(part, 1.0) for part in parts) for parts in split]
+        return list(zip(divided, probabilities.tolist()))
 
-    def _divide(
-        self, lemmas: Sequence[str], vocabulary: Vocabulary, sources: Mapping[str, Evidence]
-    ) -> list[str]:
-        marked = list(lemmas)
-        seams = self._seams(lemmas, vocabulary, sources)
-        if len(seams.owners):
-            matrix = np.hstack([matrix_of(seams.features), _rates(self.seen, seams.keys)])
-            odds = np.array([trees(matrix) for trees in self.trees])
-            best = odds.max(0)
-            # Two seams side by side are two guesses at the same one.
-            peaks = (best > THRESHOLD) & (
-                best >= np.append(best[1:], 0) * (np.diff(seams.owners, append=-1) == 0)
-            )
-            peaks &= best > np.append(0, best[:-1]) * (np.diff(seams.owners, prepend=-1) == 0)
-            for seam in np.flatnonzero(peaks)[::-1].tolist():
-                lemma, head = marked[seams.owners[seam]], seams.heads[seam]
-                marked[seams.owners[seam]] = (
-                    lemma[:-head] + self.marks[odds[:, seam].argmax()] + lemma[-head:]
-                )
-        return marked
+    def _divide(self, lemmas: list[str], knowledge: Knowledge) -> tuple[list[str], list[float]]:
+        if not lemmas or not len((seams := find_seams(lemmas, self.parts, knowledge)).owners):
+            return lemmas, [1.0] * len(lemmas)
+        matrix, marked = self._matrix(seams, _rates(self.seen, seams.keys)), lemmas.copy()
+        by_mark = sigmoid(np.array([trees(matrix) for trees in self.trees]))  # [marks, seams]
+        best, beside = by_mark.max(0), seams.owners[1:] == seams.owners[:-1]
+        # Two seams side by side are two guesses at the same one.
+        peaks = best > THRESHOLD
+        peaks[:-1] &= best[:-1] >= best[1:] * beside
+        peaks[1:] &= best[1:] > best[:-1] * beside
+        for seam in np.flatnonzero(peaks)[::-1].tolist():
+            owner, head, mark = seams.owners[seam], seams.heads[seam], by_mark[:, seam].argmax()
+            marked[owner] = marked[owner][:-head] + self.marks[mark] + marked[owner][-head:]
+        right = np.log(np.where(peaks, best, 1 - best) + 1e-6)
+        return marked, np.exp(np.bincount(seams.owners, right, len(lemmas))).clip(max=1).tolist()
 
-    def _seams(
-        self, lemmas: Sequence[str], vocabulary: Vocabulary, sources: Mapping[str, Evidence]
-    ) -> Seams:
-        words = Words(lemmas, MAX_HEAD)
-        rows, cuts = _places(words)
-        letters = np.strings.isalpha(words.codes.view("U1"))
-        between_letters = letters[rows, cuts] & letters[rows, cuts - 1]
-        rows, cuts = rows[between_letters], cuts[between_letters]
-        modifiers, heads = words.stems[rows, cuts], words.suffixes[rows, cuts]
-        whole = vocabulary.find(words.hashes)[rows]
-        features = {
-            "head length": cuts,
-            "modifier length": words.lengths[rows] - cuts,
-            "count": np.log1p(vocabulary.counts[whole]),
-            "capitals": vocabulary.capitals[whole],
-            "listed": sources["tables"].lemmas[words.hashes][rows] > 0,
-        }
-        sides = (
-            ("modifier", modifiers, self.parts.beginning, self.parts.modifying),
-            ("head", heads, self.parts.ending, self.parts.heading),
-        )
-        for side, keys, occurring, combining in sides:
-            found = vocabulary.find(keys)
-            features[f"{side} count"] = np.log1p(vocabulary.counts[found])
-            features[f"{side} capitals"] = vocabulary.capitals[found]
-            features[f"{side} occurring"] = np.log1p(occurring[keys])
-            features[f"{side} combining"] = np.log1p(combining[keys])
-            features[f"{side} share"] = combining[keys] / (occurring[keys] + 2)
-            features[f"{side} form"] = sources["tables"].forms[keys] > 0
-            features[f"{side} family"] = np.diff(vocabulary.continuations(keys).indptr)
-            for name in sources.keys() - {"labels"}:
-                features[f"{side} {name}"] = np.log1p(sources[name].lemmas[keys])
-        shorter = words.stems[rows, (cuts + 1).clip(max=MAX_HEAD)]
-        longer = words.stems[rows, cuts - 1]
-        features["branching"] = features["modifier occurring"] - np.log1p(
-            self.parts.beginning[longer]
-        )
-        features["settled"] = (
-            np.log1p(self.parts.beginning[shorter]) - features["modifier occurring"]
-        )
-        wider = words.suffixes[rows, (cuts + 1).clip(max=MAX_HEAD)]
-        features["head branching"] = features["head occurring"] - np.log1p(self.parts.ending[wider])
-        long_enough = np.minimum(cuts, features["modifier length"]) >= MIN_PART
-        for name in ("count", "combining", "share"):
-            weaker = (
-                np.minimum(features[f"modifier {name}"], features[f"head {name}"]) * long_enough
-            )
-            features[f"weaker {name}"] = weaker
-            features[f"weaker {name} gap"] = (
-                weaker - spread(np.maximum, weaker, rows) if len(rows) else weaker
-            )
-        codes = np.pad(words.codes, ((0, 0), (2, 0)))
-        left = paired(codes[rows, cuts + 2], codes[rows, cuts + 3])
-        right = paired(codes[rows, cuts + 1], codes[rows, cuts])
-        kinds = (
-            modifiers,
-            heads,
-            left,
-            right,
-            paired(codes[rows, cuts + 2], codes[rows, cuts + 1]),
-            paired(heads, left),
-            paired(heads, codes[rows, cuts + 2]),
-        )
-        return Seams(
-            rows, cuts, np.stack([paired(kind, i) for i, kind in enumerate(kinds)]), features
-        )
+    def _matrix(self, seams: Seams, rates: np.ndarray) -> np.ndarray:
+        return np.array([*map(seams.features.get, self.features), *rates.T], dtype=np.float32).T
+
+
+def _fit(matrix: np.ndarray, marked: np.ndarray, seed: int) -> Trees:
+    start = float(np.log((marked.sum() + 0.5) / ((~marked).sum() + 1)))
+
+    def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        found = sigmoid(start + scores)
+        return found - marked, found * (1 - found)
+
+    return Trees.fit(matrix, objective, ROUNDS, seed, **TREE_PARAMETERS).plus(start)
 
 
 def _rates(seen: Sequence[Counts], keys: np.ndarray) -> np.ndarray:
+    """[seams, marks x kinds of key]"""
     total, *marked = (counts[keys] for counts in seen)
-    return np.vstack(
-        [np.where(total > 0, (count + 0.02) / (total + 0.5), 0.04) for count in marked]
-    ).T
+    return np.vstack([(count + PRIOR_MARKS) / (total + PRIOR_SEAMS) for count in marked]).T
 
 
 def _marks_by_head(plain: str, marked: str) -> dict[int, str]:

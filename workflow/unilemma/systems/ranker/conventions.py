@@ -7,7 +7,8 @@ from os.path import commonprefix
 from unilemma.systems.ranker.edits import Pair
 
 MIN_MARKED_SHARE = 0.005
-MIN_CONVERSIONS = 4
+SEGMENTED_SHARE = 0.5
+MIN_CONVERSIONS, MIN_CONVERTED_SHARE = 4, 0.6  # of the shared lemmas with one ending
 _ENDING = 3
 
 
@@ -25,8 +26,17 @@ def compound_marks(pairs: Sequence[Pair]) -> str:
     )
 
 
+def are_segmented(pairs: Sequence[Pair], marks: str) -> bool:
+    """Marks in most lemmas divide morphemes, and are better learned along with the other edits."""
+    return sum(not set(marks).isdisjoint(lemma) for _, lemma in pairs) > SEGMENTED_SHARE * len(
+        pairs
+    )
+
+
 def without_marks(lemma: str, form: str, marks: str) -> str:
     """A mark where the form has a hyphen becomes that hyphen."""
+    if not marks:
+        return lemma
     plain = ""
     for character in lemma:
         if character not in marks or character in form:
@@ -49,7 +59,7 @@ def learn_conversion(
     changes = {}
     for ending, counts in outcomes.items():
         (old, new), count = counts.most_common(1)[0]
-        if old != new and count >= max(MIN_CONVERSIONS, 0.6 * counts.total()):
+        if old != new and count >= max(MIN_CONVERSIONS, MIN_CONVERTED_SHARE * counts.total()):
             changes[ending] = old, new
 
     def convert(lemma: str) -> str:

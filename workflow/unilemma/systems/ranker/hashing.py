@@ -6,37 +6,52 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike
 
 from unilemma.core.grouping import chunks
+from unilemma.systems.ranker.groups import ranges
+from unilemma.systems.ranker.storage import halved, stored
 
 WIDTH = 40  # a longer word is known by this many of its last characters
-DEPTH = 12
+DEPTH = 12  # the longest suffix that is hashed by default
+_CONTEXT = 4  # letters before that suffix that `Words.codes` always has room for
 _BASE = 0x9E3779B97F4A7C15
-_POWERS = np.array([pow(_BASE, k, 1 << 64) for k in range(WIDTH + 1)], dtype=np.uint64)
+POWERS = np.array([pow(_BASE, k, 1 << 64) for k in range(WIDTH + 1)], dtype=np.uint64)
 _INVERSES = np.array([pow(_BASE, -k, 1 << 64) for k in range(WIDTH + 1)], dtype=np.uint64)
+_MIXER, _SPREADER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+# Up to this many keys, 32 bits of each mistake an absent key for a present one once in 8,000 times.
+_MOST_SHORT_KEYS = 1 << 19
+_FEW_QUERIES = 400  # binary search is slower for each key than the directory, but starts sooner
+_LARGEST_HALF = 60_000
 
 
 class Words:
     """The hash is a polynomial, so the hashes of all suffixes and stems come from one sum."""
 
     def __init__(self, strings: Sequence[str], depth: int = DEPTH) -> None:
-        self.strings = strings
-        backwards = np.array([string[::-1] for string in strings], dtype=f"U{WIDTH}")
-        self.codes = backwards.view(np.uint32).reshape(len(strings), WIDTH)  # the last one first
-        self.lengths = np.strings.str_len(backwards)
+        self.strings, self.depth = strings, depth
+        self.lengths = np.minimum(np.fromiter(map(len, strings), np.int64, len(strings)), WIDTH)
         used = int(self.lengths.max(initial=0))
-        self.hashes = np.einsum("wk,k->w", self.codes[:, :used], _POWERS[:used])
-        self.depth = depth
+        width = max(used, depth + _CONTEXT)
+        backwards = np.array([string[::-1] for string in strings], dtype=f"U{width}")
+        self.codes = backwards.view(np.uint32).reshape(len(strings), width)  # the last one first
+        self.hashes = self.codes[:, :used] @ POWERS[:used]
 
     def __len__(self) -> int:
         return len(self.strings)
+
+    def take(self, rows: np.ndarray) -> "Words":
+        taken = Words.__new__(Words)
+        taken.strings, taken.depth = list(map(self.strings.__getitem__, rows.tolist())), self.depth
+        taken.lengths, taken.hashes = self.lengths[rows], self.hashes[rows]
+        taken.codes = self.codes[rows]
+        return taken
 
     @cached_property
     def suffixes(self) -> np.ndarray:
         """[words, 1 + depth]: the hash of the last k characters."""
         sums = np.zeros((len(self), self.depth + 1), dtype=np.uint64)
-        np.cumsum(self.codes[:, : self.depth] * _POWERS[: self.depth], axis=1, out=sums[:, 1:])
+        (self.codes[:, : self.depth] * POWERS[: self.depth]).cumsum(axis=1, out=sums[:, 1:])
         return sums
 
     @cached_property
@@ -51,62 +66,117 @@ class Words:
 
 
 def hashes(strings: Sequence[str]) -> np.ndarray:
-    return np.concatenate([Words(part).hashes for part in chunks(strings, 100_000) or [()]])
+    return np.concatenate([Words(part, 0).hashes for part in chunks(strings, 100_000) or [()]])
 
 
-def paired(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
-    mixed = first.astype(np.uint64) * np.uint64(0xBF58476D1CE4E5B9)
-    return (mixed ^ (mixed >> np.uint64(29))) + np.asarray(second).astype(np.uint64)
+def beginnings(strings: Sequence[str], depth: int) -> Words:
+    """Words backwards, so that their prefixes are suffixes."""
+    return Words([string[depth::-1] for string in strings], depth)
+
+
+def paired(first: np.ndarray, second: ArrayLike) -> np.ndarray:
+    mixed = first.astype(np.uint64, copy=False) * _MIXER
+    mixed ^= mixed >> np.uint64(29)
+    return mixed + np.asarray(second).astype(np.uint64, copy=False)
 
 
 @dataclass
 class Index:
     """Numbers distinct hashes."""
 
-    keys: np.ndarray
+    keys: np.ndarray = stored("keys")  # spread evenly and sorted; ends in the largest value
+    numbers: np.ndarray | None = stored("numbers")  # of each key, if not its place
 
-    @cached_property
-    def _table(self) -> pd.Index:
-        return pd.Index(self.keys)
+    @classmethod
+    def of(cls, keys: np.ndarray, exact: bool = False) -> tuple[Self, np.ndarray]:
+        """Also returns each key's number. Unless `exact`, a small index keeps 32 bits a key."""
+        distinct, numbers = np.unique(keys * _SPREADER, return_inverse=True)
+        if not exact and len(distinct) <= _MOST_SHORT_KEYS:
+            distinct, merged = np.unique(_shortened(distinct), return_inverse=True)
+            numbers = merged[numbers]
+        return cls(np.append(distinct, ~distinct.dtype.type(0)), None), numbers
+
+    @classmethod
+    def listing(cls, keys: np.ndarray) -> Self:
+        """Numbers each key by its first place in the list."""
+        distinct, places = np.unique(keys.astype(np.uint64) * _SPREADER, return_index=True)
+        return cls(np.append(distinct, ~np.uint64(0)), np.append(places, -1).astype(np.int32))
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return len(self.keys) - 1
+
+    @cached_property
+    def _directory(self) -> tuple[np.ndarray, int]:
+        """Where the keys start for each value of their first bits, which few keys share."""
+        bits = len(self.keys).bit_length() + 1
+        shift = 8 * self.keys.itemsize - bits
+        sizes = np.bincount((self.keys >> shift).astype(np.int64))
+        return (sizes.cumsum() - sizes).astype(np.int32), shift
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """-1 for a hash that is not there."""
-        return self._table.get_indexer(keys.ravel()).reshape(keys.shape)
+        known, wanted = self.keys, keys * _SPREADER
+        if known.itemsize == 4:
+            wanted = _shortened(wanted)
+        if wanted.size < _FEW_QUERIES:
+            places = known.searchsorted(wanted)
+        else:
+            starts, shift = self._directory
+            places = starts.take((wanted >> shift).astype(np.int64)).astype(np.int64)
+            places += known.take(places) < wanted
+            late = known.take(places) < wanted
+            places[late] = known.searchsorted(wanted[late])
+        places = np.where(known.take(places) == wanted, places, -1)
+        return places if self.numbers is None else self.numbers.take(places)
 
 
-def numbered(keys: np.ndarray) -> tuple[Index, np.ndarray]:
-    numbers, distinct = pd.factorize(keys)
-    return Index(distinct), numbers
+def _shortened(keys: np.ndarray) -> np.ndarray:
+    return (keys >> np.uint64(32)).astype(np.uint32)
 
 
 @dataclass
 class Counts:
-    index: Index
-    values: np.ndarray  # ends in a zero, which is what -1 finds
+    index: Index = stored("index")
+    values: np.ndarray = stored("values", half=True)  # ends in a zero, which is what -1 finds
 
     @classmethod
     def of(cls, keys: np.ndarray, weights: np.ndarray | None = None) -> Self:
-        index, numbers = numbered(keys)
-        return cls(index, np.bincount(numbers, weights, len(index) + 1).astype(np.float32))
+        index, numbers = Index.of(keys)
+        totals = np.bincount(numbers, weights, len(index) + 1)
+        return cls(index, halved(totals.clip(max=_LARGEST_HALF)))
 
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
-        return self.values[self.index.find(keys)]
-
-    def most_common(self, count: int) -> np.ndarray:
-        return self.index.keys[np.argsort(-self.values[:-1], kind="stable")[:count]]
+        return self.values.take(self.index.find(keys))
 
 
-def ranks_within(groups: np.ndarray) -> np.ndarray:
-    """0, 1, 2... along each run of a sorted array."""
-    positions = np.arange(len(groups))
-    starts = np.diff(groups, prepend=-1) != 0
-    return positions - np.maximum.accumulate(positions * starts)
+def most_common(
+    keys: np.ndarray, count: int, weights: np.ndarray | None = None, above: float = -1
+) -> np.ndarray:
+    """Up to `count` distinct keys whose total weight is over `above`, the heaviest first."""
+    distinct, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    totals = np.bincount(numbers.ravel(), weights, len(distinct))
+    order = np.lexsort((firsts, -totals))[:count]
+    return distinct[order[totals[order] > above]]
 
 
-def best_within(groups: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
-    """The positions of each group's highest scores, by group and then from the best down."""
-    order = np.argsort(groups - scores / (2 * np.abs(scores).max(initial=0) + 1.0), kind="stable")
-    return order[ranks_within(groups[order]) < count]
+@dataclass
+class Lists:
+    """A list of numbers for each of some keys."""
+
+    starts: np.ndarray = stored("starts")  # [keys + 1]
+    items: np.ndarray = stored("items")
+
+    @classmethod
+    def of(cls, rows: np.ndarray, items: np.ndarray, count: int) -> Self:
+        """`rows` says whose each item is, and is sorted."""
+        starts = np.append(0, np.bincount(rows, minlength=count).cumsum())
+        smallest = np.min_scalar_type(int(items.max(initial=0)))
+        return cls(starts.astype(np.int32), items.astype(smallest))
+
+    def sizes(self, rows: np.ndarray) -> np.ndarray:
+        """0 for the row -1."""
+        return np.maximum(self.starts.take(rows + 1) - self.starts.take(rows), 0)
+
+    def places(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where the rows' items are, and which of `rows` each belongs to."""
+        return ranges(self.starts.take(rows), self.sizes(rows))

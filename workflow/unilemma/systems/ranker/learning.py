@@ -1,189 +1,185 @@
-"""Trains the ranker: on labels and tables, then again with the text that it has labelled itself.
+"""Trains a ranker, stage by stage."""
 
-A labelled word's features must look like an unknown word's. So they come from models that have
-seen neither it nor its paradigm, and the text's words are labelled by those same models.
-"""
-
-import zlib
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from unilemma.core.example import MAX_WORD_LENGTH
-from unilemma.core.grouping import chunks
-from unilemma.systems.ranker.candidates import CHUNK, Candidates, Proposer
-from unilemma.systems.ranker.context import Context, Neighbours, classes_of
-from unilemma.systems.ranker.cutter import Clues, Cutter, Lesson
-from unilemma.systems.ranker.edits import Edits, Pair
-from unilemma.systems.ranker.evidence import Evidence
-from unilemma.systems.ranker.hashing import Words, hashes
+from unilemma.core.grouping import count_lemmas
+from unilemma.core.token_batch import TokenBatch
+from unilemma.systems.base import Training
+from unilemma.systems.ranker import estimating, rule_network, stand_ins
+from unilemma.systems.ranker.compounds import Compounds
+from unilemma.systems.ranker.confidence import Calibration
+from unilemma.systems.ranker.context.chooser import DEFAULTS, Chooser, prior_of
+from unilemma.systems.ranker.context.contest import CAPITAL, UNTELLING, Contest, Passage
+from unilemma.systems.ranker.context.labelled import Gold
+from unilemma.systems.ranker.context.neighbours import NeighbourKinds
+from unilemma.systems.ranker.context.tags import TagSet
+from unilemma.systems.ranker.cross_fitting import ALL, CrossFitter, HeldOut
+from unilemma.systems.ranker.edits import Edits
+from unilemma.systems.ranker.groups import best_within
+from unilemma.systems.ranker.hashing import Counts, hashes
+from unilemma.systems.ranker.knowledge import Knowledge
+from unilemma.systems.ranker.material import Material
+from unilemma.systems.ranker.model import Model, is_word
 from unilemma.systems.ranker.scorer import Scorer
-from unilemma.systems.ranker.vocabulary import Vocabulary
+from unilemma.systems.ranker.seams import Parts
+from unilemma.systems.ranker.settings import RankerSettings
+from unilemma.systems.ranker.shortlists import (
+    UNLIKELY,
+    Shortlist,
+    Shortlists,
+    ShortlistTable,
+    shortlist,
+    with_labels,
+)
+from unilemma.systems.ranker.sources import OPTIONAL_SOURCES
+from unilemma.systems.ranker.vocabulary import MAX_WORDS, Vocabulary
 
-FOLDS = 5
-MAX_SCORED_FORMS = 8000  # enough labelled forms to train the scorer on
-LESSON_WORDS = 40_000
-UNATTESTED_WEIGHT = 0.1
-BATCH = 64
-GENERAL_STEPS, GENERAL_RATE = 600, 0.01
-LABEL_EPOCHS, LABEL_RATE, MAX_LABEL_STEPS = 7, 0.004, 500
-
-
-def fold_of(form: str) -> int:
-    """Forms of one lemma mostly begin alike, and so fall in one fold."""
-    return zlib.crc32(form[:3].encode()) % FOLDS
-
-
-def draw(weights: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Up to `count` distinct positions, each as likely as its weight."""
-    return np.argsort(rng.exponential(size=len(weights)) / weights)[:count]
-
-
-class Rows(NamedTuple):
-    """The candidates of the labelled forms, fold after fold."""
-
-    forms: list[str]
-    owners: np.ndarray
-    lemmas: list[str]
-    classes: np.ndarray
-    features: dict[str, np.ndarray]
-    shares: np.ndarray
-
-    def folds(self) -> np.ndarray:
-        return np.array([fold_of(form) for form in self.forms])[self.owners]
-
-    def part(self, chosen: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        return {name: values[chosen] for name, values in self.features.items()}, self.owners[chosen]
-
-    def fold_scorers(self, seed: int) -> list[Scorer]:
-        """For each fold, a scorer that has not seen it, unless nothing else is left."""
-        folds = self.folds()
-        others = [(folds != fold) | (folds == fold).all() for fold in range(FOLDS)]
-        return [Scorer.fit(*self.part(chosen), self.shares[chosen], seed) for chosen in others]
+log = logging.getLogger(__name__)
+ENOUGH_LABELS = 200  # with fewer, table forms stand in for the rest
+STAND_IN_LABELS = 1000
+MIN_TEXT_RATIO = 1.2  # a text with few types beyond the labelled ones has nothing to teach
+MIN_CALIBRATION_FORMS = 50
+MIN_GAIN = 0.012  # in the right lemma's mean probability, for the optional sources to be kept
+MAX_TOKENS = 60_000  # labelled ones to learn context from
+SHORTLISTED_WORDS = 150_000  # the text's most frequent, whose shortlists are made once and stored
 
 
-class Learner:
-    def __init__(
-        self,
-        labels: Mapping[str, Counter[str]],
-        tables: Sequence[Pair],
-        edits: Edits,
-        vocabulary: Vocabulary,
-        seed: int,
-    ) -> None:
-        self.labels, self.edits, self.vocabulary, self.seed = labels, edits, vocabulary, seed
-        self.rng = np.random.default_rng(seed)
-        self.pairs = [(form, lemma) for form, lemmas in labels.items() for lemma in lemmas]
-        self.weights = np.array([labels[f][lemma] / labels[f].total() for f, lemma in self.pairs])
-        self.folds = np.array([fold_of(form) for form, _ in self.pairs])
-        self.sources: dict[str, Evidence] = {}
-        typicality = self.read_tables(tables)
-        forms = np.array(list(labels), dtype=object)
-        self.scored = self.rng.permutation(forms)[:MAX_SCORED_FORMS].tolist()
-        self.evidence = [self._label_evidence(self.folds != fold) for fold in range(FOLDS + 1)]
-        tables = [tables[i] for i in draw(typicality, LESSON_WORDS, self.rng)]
-        sample = [form for form, _ in self.pairs * 3 + tables]
-        sample += vocabulary.words[:: 1 + len(vocabulary.words) // 10_000]
-        self.clues = Clues.learn(Words(sample), vocabulary)
-        self.lesson = self._lesson(self.pairs)
-        self.general = Cutter.untrained(self.clues, vocabulary.endings, self.rng)
-        self._teach(self._lesson(tables))
+class Scored(NamedTuple):
+    optional: Sequence[str]
+    held_out: HeldOut
+    probabilities: np.ndarray  # [candidates]
 
-    def read_tables(self, tables: Sequence[Pair]) -> np.ndarray:
-        """Returns how typical each pair is: tables are full of forms that nobody uses."""
-        attested = self.vocabulary.find(hashes([form for form, _ in tables])) >= 0
-        typicality = np.where(attested, 1, UNATTESTED_WEIGHT)
-        self.sources["tables"] = Evidence.learn(tables, self.edits, typicality=typicality)
-        return typicality
+    @property
+    def expected_accuracy(self) -> float:
+        """Steadier than the accuracy itself."""
+        return float(self.probabilities @ self.held_out.rows.shares / len(self.held_out.forms))
 
-    def _label_evidence(self, chosen: np.ndarray) -> Evidence:
-        pairs = [self.pairs[i] for i in np.flatnonzero(chosen)]
-        return Evidence.learn(pairs, self.edits, self.weights[chosen])
 
-    def _lesson(self, pairs: Sequence[Pair]) -> Lesson:
-        analyses = self.edits.analyse(pairs)
-        return self.clues.lesson(Words(analyses.bases), analyses.rules, self.vocabulary)
+def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str, object]]:
+    material, rng = Material.of(training, settings), np.random.default_rng(training.seed)
+    text = material.text
+    log.info("Learning from the labels and tables.")
+    fitter, hid_tables = _fitter(material, training.seed, rng)
+    kinds = NeighbourKinds.learn(text) if settings.context else None
+    if len(text.words) > MIN_TEXT_RATIO * len(material.labels):
+        log.info("Labelling the text, and learning from that.")
+        fitter.self_train(settings.self_labelled_words, kinds)
+    log.info("Cross-validating.")
+    scored = _choose_sources(fitter, material, settings)
+    if hid_tables:
+        fitter.read_tables(material.tables)
+    knowledge = fitter.knowledge(ALL)
+    model = Model(
+        replace(knowledge, distance=knowledge.distance if scored.optional else None),
+        fitter.sources(ALL, scored.optional),
+        Scorer.fit(scored.held_out.rows, training.seed, with_trees=True),
+        ShortlistTable.of({}),
+        kinds,
+        Chooser(dict(DEFAULTS), dict(DEFAULTS), None),
+        None,
+        material.spellings,
+        None,
+    )
+    summary: dict[str, object] = {"sources": list(model.sources), "compound_marks": material.marks}
+    parts = Parts.learn(text.words[:MAX_WORDS], knowledge) if material.marks else None
+    if parts:
+        lemmas = material.marked_lemmas()
+        model.compounds = Compounds.learn(lemmas, material.marks, parts, knowledge, training.seed)
 
-    def _train(
-        self, cutter: Cutter, lesson: Lesson, words: np.ndarray, steps: int, rate: float
-    ) -> Cutter:
-        if not len(words):
-            return cutter
-        return cutter.trained(
-            lesson, np.resize(self.rng.permutation(words), (steps, BATCH)), rate, self.rng
+    lists = model.shortlists([*text.words[:SHORTLISTED_WORDS], *material.labels])
+    if material.labels:
+        log.info("Learning from the labelled sentences.")
+        lists |= _held_out_shortlists(scored, material)
+        gold = _gold(model, material, lists, TokenBatch.of(material.written, training.fold))
+        gold = _sample(gold, set(scored.held_out.forms), rng)
+        uses_labels = settings.context and settings.labelled_context
+        tag_sets = (
+            TagSet.learn(gold.tags.tolist() if settings.tags else ()) if uses_labels else None
         )
+        pointed = material.letters.pointed_forms
+        model.chooser, found = Chooser.learn(gold, knowledge.text_context, tag_sets, pointed, rng)
+        best = best_within(gold.contest.owners, found, 1)
+        if len(material.labels) >= MIN_CALIBRATION_FORMS:
+            model.calibration = Calibration.learn(gold.contest, found, best, gold.right)
+        estimate = estimating.unlabelled_accuracy(model, material, gold, best, training.seed)
+        if estimate is not None:
+            summary["cross_validated_accuracy"] = round(estimate, 2)
+    model.table = ShortlistTable.of(lists)
+    if context := knowledge.text_context:
+        model.knowledge.text_context = replace(context, occurrences=None)
+    return model, summary
 
-    def _teach(self, lesson: Lesson) -> None:
-        """Train the general network, and from it one for each fold and one on all the labels."""
-        steps = min(GENERAL_STEPS, 10 * len(lesson.learnable) // BATCH)
-        self.general = self._train(self.general, lesson, lesson.learnable, steps, GENERAL_RATE)
-        self.cutters = []
-        for fold in range(FOLDS + 1):
-            words = self.lesson.learnable[self.folds[self.lesson.learnable] != fold]
-            steps = min(LABEL_EPOCHS * len(words) // BATCH + 20, MAX_LABEL_STEPS)
-            self.cutters.append(self._train(self.general, self.lesson, words, steps, LABEL_RATE))
 
-    def proposer(self, fold: int = FOLDS) -> Proposer:
-        """The one that has not seen the fold's labels; by default, the one that has seen all."""
-        cutters = {"general network": self.general, "network": self.cutters[fold]}
-        sources = {**self.sources, "labels": self.evidence[fold]}
-        return Proposer(self.edits, self.vocabulary, self.clues, cutters, sources)
+def _fitter(material: Material, seed: int, rng: np.random.Generator) -> tuple[CrossFitter, bool]:
+    """Also tells whether it was shown only a part of the tables."""
+    labels, tables, text = material.labels, material.tables, material.text
+    edits = Edits.learn([(form, lemma) for form in labels for lemma in labels[form]], tables)
+    vocabulary = Vocabulary.learn(text, edits.endings[: rule_network.ENDINGS])
+    if len(labels) < ENOUGH_LABELS and tables:
+        count = STAND_IN_LABELS * (ENOUGH_LABELS - len(labels)) // ENOUGH_LABELS
+        extra, tables = stand_ins.labels_from_tables(tables, text.words, vocabulary, count, rng)
+        labels = {**count_lemmas(extra), **labels}
+    dictionary = Counts.of(np.unique(hashes(material.headwords))) if material.headwords else None
+    shared = Knowledge(material.letters, edits, vocabulary, {}, dictionary, None, None, None)
+    return CrossFitter(labels, tables, text, shared, seed), tables is not material.tables
 
-    def _propose(self, forms: Sequence[str]) -> Iterator[Candidates]:
-        folds = list(map(fold_of, forms))
-        for fold in range(FOLDS):
-            own = [form for form, its_fold in zip(forms, folds) if its_fold == fold]
-            yield from map(self.proposer(fold), chunks(own, CHUNK))
 
-    def rows(self, context: Context | None, final: bool) -> Rows:
-        forms: list[str] = []
-        parts = []
-        for candidates in self._propose(self.scored):
-            if final:
-                # In use, the labels do hold other forms of a word's lemma.
-                owners = candidates.forms.hashes[candidates.owners]
-                support = self.evidence[FOLDS].support(owners, candidates.lemmas.hashes)
-                candidates.features["labels support"] = np.log1p(support.clip(min=0))
-            if context:
-                candidates.features.update(context.describe(candidates, self.vocabulary))
-            parts.append((candidates, candidates.owners + len(forms)))
-            forms += candidates.forms.strings
-        owners = np.concatenate([owners for _, owners in parts])
-        lemmas = [lemma for candidates, _ in parts for lemma in candidates.lemmas.strings]
-        features = {
-            name: np.concatenate([c.features[name] for c, _ in parts])
-            for name in parts[0][0].features
-        }
-        counts = [self.labels[forms[owner]] for owner in owners.tolist()]
-        shares = np.array([known[lemma] / known.total() for known, lemma in zip(counts, lemmas)])
-        return Rows(
-            forms, owners, lemmas, np.hstack([classes_of(c) for c, _ in parts]), features, shares
-        )
+def _choose_sources(fitter: CrossFitter, material: Material, settings: RankerSettings) -> Scored:
+    def try_with(optional: Sequence[str]) -> Scored:
+        held_out = fitter.held_out(optional)
+        return Scored(optional, held_out, held_out.probabilities(fitter.seed))
 
-    def study_text(self, neighbours: Neighbours | None, count: int) -> Context | None:
-        """Label the text's words, and add what they show to the evidence."""
-        scorers = self.rows(None, final=False).fold_scorers(self.seed)
-        pairs: list[Pair] = []
-        weights, classes = [], []
-        frequent = [word for word in self.vocabulary.words[:count] if len(word) <= MAX_WORD_LENGTH]
-        for candidates in self._propose(frequent):
-            scorer = scorers[fold_of(candidates.forms.strings[0])]
-            found = scorer(candidates.features, candidates.owners)
-            kept = np.flatnonzero(found > 0.1)
-            forms, lemmas = candidates.forms.strings, candidates.lemmas.strings
-            pairs += [
-                (forms[owner], lemmas[i])
-                for i, owner in zip(kept.tolist(), candidates.owners[kept].tolist())
-            ]
-            weights.append(found[kept])
-            classes.append(classes_of(candidates)[:, kept])
-        odds = np.concatenate(weights)
-        self.sources["text"] = Evidence.learn(pairs, self.edits, odds, least=1.01)
-        confident = [pairs[i] for i in draw(odds**4, LESSON_WORDS, self.rng) if odds[i] > 0.5]
-        self._teach(self._lesson(confident))
-        if neighbours is None:
-            return None
-        words = self.vocabulary.find(hashes([form for form, _ in pairs]))
-        return Context.learn(neighbours, words, np.hstack(classes), odds)
+    plain, wanted = try_with(()), [name for name in OPTIONAL_SOURCES if getattr(settings, name)]
+    if not wanted or len(fitter.labels) < MIN_CALIBRATION_FORMS:
+        return plain
+    fitter.learn_sources(wanted, [*(lemma for _, lemma in fitter.listed), *material.headwords])
+    full = try_with(wanted)
+    log.debug("Optional sources: %.4f to %.4f", plain.expected_accuracy, full.expected_accuracy)
+    return full if full.expected_accuracy >= plain.expected_accuracy + MIN_GAIN else plain
+
+
+def _held_out_shortlists(scored: Scored, material: Material) -> dict[str, Shortlist]:
+    forms, lemmas, classes, rows = scored.held_out
+    prior = rows.matrix[:, rows.names.index("prior")]
+    found = zip(forms, shortlist(rows.owners, lemmas, scored.probabilities, prior, classes))
+    return {form: best for form, best in found if form in material.labels and is_word(form)}
+
+
+def _gold(model: Model, material: Material, lists: dict[str, Shortlist], batch: TokenBatch) -> Gold:
+    """Adds the labels to `lists`, and then takes each token's own label away from it again."""
+    forms = list(map(material.letters.of, batch.forms))
+    all_lists = model.shortlists([form for form in forms if form not in lists]) | lists
+    cases = Passage(batch, forms, Shortlists.of(map(all_lists.__getitem__, forms)), None).cases
+    named = np.array([example.lemma != example.lemma.lower() for example in material.written])
+    capitalised = (cases == CAPITAL) | ((cases == UNTELLING) & named)
+    counts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
+    for (form, lemma), case in zip(material.pairs, capitalised.tolist()):
+        counts[form][lemma][case] += 1
+    for form, labels in counts.items():
+        plain = {lemma: material.plain[form, lemma] for lemma in labels}
+        all_lists[form] = lists[form] = with_labels(lists[form], labels, plain)
+
+    passage = Passage(batch, forms, Shortlists.of(map(all_lists.__getitem__, forms)), model.kinds)
+    contest, lemmas = Contest.of(passage, np.arange(len(cases))), passage.shortlists.lemmas
+    rows = zip(contest.entries.tolist(), contest.owners.tolist())
+    right = np.array([lemmas[entry] == material.pairs[owner][1] for entry, owner in rows])
+    answers = contest.of_rows(right)
+    contest.labels[right, capitalised.astype(int)] -= 1
+    kept = contest.labels.any(1) | (contest.field("probability") > UNLIKELY / 2)
+    contest, tags = contest.of_rows(kept), np.array([e.tags for e in material.written], object)
+    return Gold(
+        contest, prior_of(contest)[0], right[kept].astype(float), answers, capitalised, tags
+    )
+
+
+def _sample(gold: Gold, scored: set[str], rng: np.random.Generator) -> Gold:
+    """Tokens whose forms' shortlists were held out."""
+    passage = gold.contest.passage
+    usable = np.array([form in scored for form in passage.forms])[gold.contest.types]
+    return gold.of_tokens(usable & (rng.random(len(usable)) * usable.sum() < MAX_TOKENS))

@@ -1,149 +1,163 @@
-"""A trained ranker: a shortlist for each form, then a choice for each token in its context."""
+"""A trained ranker. For each form it proposes, prunes, describes and scores candidates, and
+shortlists the best. Then it chooses among those for each token, in its context."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TypeVar
 
 import numpy as np
-from scipy.special import softmax
 
-from unilemma.core.example import MAX_WORD_LENGTH, Example
+from unilemma.core.example import MAX_WORD_LENGTH
 from unilemma.core.grouping import chunks
-from unilemma.systems.ranker.candidates import CHUNK, Proposer
+from unilemma.core.token_batch import Choices, TokenBatch
+from unilemma.systems.ranker.candidates import merge, prune
 from unilemma.systems.ranker.compounds import Compounds
-from unilemma.systems.ranker.context import Context, LabelledContexts, classes_of
-from unilemma.systems.ranker.hashing import best_within, ranks_within
+from unilemma.systems.ranker.confidence import Calibration
+from unilemma.systems.ranker.context.chooser import Chooser
+from unilemma.systems.ranker.context.contest import Contest, Passage
+from unilemma.systems.ranker.context.neighbours import NeighbourKinds
+from unilemma.systems.ranker.features import Described, describe
+from unilemma.systems.ranker.groups import best_within, starts_of
+from unilemma.systems.ranker.hashing import Words
+from unilemma.systems.ranker.knowledge import Knowledge
 from unilemma.systems.ranker.scorer import Scorer
+from unilemma.systems.ranker.shortlists import (
+    Shortlist,
+    Shortlists,
+    ShortlistTable,
+    own_lemma,
+    shortlist,
+)
+from unilemma.systems.ranker.sources import SOURCES
+from unilemma.systems.ranker.sources.base import Source
+from unilemma.systems.ranker.storage import stored
 
-SHORTLIST = 4
-UNLIKELY = 0.003  # a lemma below this probability is not shortlisted
-DOUBT = 0.4  # against a form's labels, the scorer's opinion counts as this many more
-REMEMBERED_FORMS = 500_000
+CHUNK = 1024  # forms at a time, which bounds memory
+REMEMBERED = 200_000  # forms, and lemmas with their marks
+Value = TypeVar("Value")
 
 
-class Shortlists(NamedTuple):
-    lemmas: np.ndarray  # [forms, SHORTLIST]; empty where a form has fewer
-    odds: np.ndarray  # log-probabilities
-    classes: np.ndarray  # [forms, SHORTLIST, 2]
+def find_candidates(
+    forms: Sequence[str], sources: Mapping[str, Source], knowledge: Knowledge
+) -> Described:
+    words = Words(forms)
+    proposals = {name: source.propose(words, knowledge) for name, source in sources.items()}
+    return Described(prune(merge(words, proposals, knowledge)))
+
+
+def is_word(form: str) -> bool:
+    """Numbers and signs are their own lemmas, whatever their last characters suggest."""
+    return len(form) <= MAX_WORD_LENGTH and any(map(str.isalpha, form))
 
 
 @dataclass
 class Model:
-    proposer: Proposer
-    scorer: Scorer
-    context: Context | None
-    labelled_contexts: LabelledContexts | None
-    weights: np.ndarray  # see `tuning`
-    reach: float  # how often the right lemma of an unknown form is proposed at all
-    labels: dict[str, dict[str, int]]  # form -> lemma without marks -> count
-    marked: dict[str, str]  # the labelled lemmas that have compound marks
-    compounds: Compounds | None
+    knowledge: Knowledge = stored("knowledge")
+    sources: dict[str, Source] = stored("sources", kinds=SOURCES.get)
+    scorer: Scorer = stored("scorer")
+    table: ShortlistTable = stored("shortlists")
+    kinds: NeighbourKinds | None = stored("neighbour_kinds")
+    chooser: Chooser = stored("chooser")
+    calibration: Calibration | None = stored("calibration")
+    # How known lemmas are written, with their marks and homonym numbers. A key is a lemma, or a
+    # form, a tab and a lemma.
+    spellings: dict[str, str] = stored("spellings")
+    compounds: Compounds | None = stored("compounds")
 
-    def choose(self, tokens: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
-        """Lemmas, still without compound marks, and their probabilities [tokens, SHORTLIST]."""
-        forms = [token.sentence[token.position] for token in tokens]
-        rows = self._memory.rows(forms, self._shortlists)
-        lemmas, odds, classes = (part[rows] for part in self._memory.shortlists)
-        scores = self.weights[0] * odds
-        doubtful = np.flatnonzero(np.isfinite(odds[:, 1]))
-        if self.context and len(doubtful):
-            kinds = self.context.neighbours.around([tokens[i] for i in doubtful.tolist()])
-            kinds = kinds.repeat(SHORTLIST, axis=0)
-            lifts = np.hstack(list(self.context.fit(classes[doubtful].reshape(-1, 2).T, kinds)))
-            scores[doubtful] += (lifts @ self.weights[1:]).reshape(-1, SHORTLIST)
-            if self.labelled_contexts:
-                doubted = [forms[i] for i in doubtful.tolist()]
-                scores[doubtful] += self.labelled_contexts.fit(doubted, lemmas[doubtful], kinds)
-        return lemmas, softmax(scores, axis=1)
+    def shortlists(self, forms: Sequence[str]) -> dict[str, Shortlist]:
+        found = {form: own_lemma(form) for form in forms}
+        # Words of like length waste little room in an array.
+        for chunk in chunks(sorted(filter(is_word, found), key=len), CHUNK):
+            candidates = find_candidates(chunk, self.sources, self.knowledge)
+            owners, lemmas = candidates.owners, candidates.lemmas.strings
+            probabilities = self.scorer(describe(candidates, self.scorer.features), owners)
+            best = shortlist(owners, lemmas, probabilities, candidates.prior, candidates.classes)
+            found.update(zip(chunk, best))
+        return found
 
-    def mark(self, lemmas: Sequence[str]) -> list[str]:
-        if not self.compounds:
-            return list(lemmas)
-        known = self._marked
-        new = [lemma for lemma in dict.fromkeys(lemmas) if lemma not in known]
-        for chunk in chunks(new, CHUNK):
-            divided = self.compounds.mark(chunk, self.proposer.vocabulary, self.proposer.sources)
-            known.update(zip(chunk, divided))
-        marked = [known[lemma] for lemma in lemmas]
-        if len(known) > REMEMBERED_FORMS:
-            del self._marked
-        return marked
-
-    @cached_property
-    def _marked(self) -> dict[str, str]:
-        return {
-            lemma: self.marked.get(lemma, lemma)
-            for lemmas in self.labels.values()
-            for lemma in lemmas
-        }
-
-    @cached_property
-    def _memory(self) -> "_Memory":
-        return _Memory()
-
-    def _shortlists(self, forms: Sequence[str]) -> Shortlists:
-        lists = _empty(len(forms))
-        lists.lemmas[:, 0], lists.odds[:, 0] = forms, 0
-        # Numbers and signs are their own lemmas, whatever their last characters suggest.
-        words = np.flatnonzero(
-            [len(f) <= MAX_WORD_LENGTH and any(map(str.isalpha, f)) for f in forms]
+    def choose(self, batch: TokenBatch, best_only: bool) -> Choices:
+        passage, count = self.passage(batch), len(batch.places)
+        lists, types = passage.shortlists, batch.types
+        tokens = (lists.sizes[types] > 1).nonzero()[0]
+        contest = Contest.of(passage, tokens)
+        probabilities = np.ones(0)
+        if len(tokens):
+            tags = [batch.tags[i] for i in tokens.tolist()] if batch.tags else None
+            probabilities = self.chooser(contest, self.knowledge.text_context, tags)
+        if best_only:
+            entries = lists.starts[types]
+            entries[tokens] = contest.entries[best_within(contest.owners, probabilities, 1)]
+            return self._spelled(passage, entries, np.ones(count), np.arange(count + 1))
+        everyone = Contest.of(passage, np.arange(count))
+        found = np.ones(len(everyone.owners))
+        found[lists.sizes[types][everyone.owners] > 1] = probabilities
+        order, starts = best_within(everyone.owners, found, len(found)), starts_of(everyone.owners)
+        if self.calibration:
+            found = self.calibration(everyone, found, order[starts])
+        return self._spelled(
+            passage, everyone.entries[order], found[order], np.append(starts, len(order))
         )
-        if len(words):
-            candidates = self.proposer([forms[i] for i in words.tolist()])
-            classes = np.zeros((2, len(candidates.owners)), dtype=np.int16)
-            if self.context:
-                candidates.features.update(
-                    self.context.describe(candidates, self.proposer.vocabulary)
-                )
-                classes = self.context.find(classes_of(candidates))
-            found = self.scorer(candidates.features, candidates.owners)
-            best = best_within(candidates.owners, found, SHORTLIST)
-            best = best[found[best] > UNLIKELY]
-            places = words[candidates.owners[best]], ranks_within(candidates.owners[best])
-            lists.lemmas[places] = [candidates.lemmas.strings[i] for i in best.tolist()]
-            lists.odds[places], lists.classes[places] = np.log(found[best]), classes.T[best]
-        for row, form in enumerate(forms):
-            if form in self.labels:
-                _include_labels(lists, row, self.labels[form])
-        return lists
+
+    def passage(self, batch: TokenBatch) -> Passage:
+        def look_up(new: list[str]) -> dict[str, Shortlist]:
+            found = self.table.find(new)
+            return found | self.shortlists([form for form in new if form not in found])
+
+        forms = list(map(self.knowledge.letters.of, batch.forms))
+        lists = Shortlists.of(_remembered(self._known_shortlists, forms, look_up))
+        return Passage(batch, forms, lists, self.kinds)
+
+    def _spelled(
+        self, passage: Passage, entries: np.ndarray, probabilities: np.ndarray, starts: np.ndarray
+    ) -> Choices:
+        """Gives the chosen lemmas their marks and numbers, and joins letters into syllables."""
+        lists, spellings = passage.shortlists, self.spellings
+        used = np.zeros(len(lists.lemmas), dtype=bool)
+        used[entries] = True
+        distinct, numbers = used.nonzero()[0], (used.cumsum() - 1)[entries]
+        lemmas, certainty = [lists.lemmas[i] for i in distinct.tolist()], np.ones(len(distinct))
+        if spellings or self.compounds:
+            guessed = np.flatnonzero(~lists.fields["labels"][distinct].any(1))
+            types = lists.starts.searchsorted(distinct[guessed], "right") - 1
+            unknown = []
+            for i, number in zip(guessed.tolist(), types.tolist()):
+                if known := spellings.get(f"{passage.forms[number]}\t{lemmas[i]}") or spellings.get(
+                    lemmas[i]
+                ):
+                    lemmas[i] = known
+                else:
+                    unknown.append(i)
+            if self.compounds:
+                marked = _remembered(self._known_marks, [lemmas[i] for i in unknown], self._mark)
+                for i, (lemma, probability) in zip(unknown, marked):
+                    lemmas[i], certainty[i] = lemma, probability
+        spelled = list(map(self.knowledge.letters.spelled, lemmas))
+        return Choices(spelled, numbers, probabilities * certainty[numbers], starts)
+
+    def _mark(self, lemmas: list[str]) -> dict[str, tuple[str, float]]:
+        assert self.compounds
+        parts = (self.compounds.mark(chunk, self.knowledge) for chunk in chunks(lemmas, CHUNK))
+        return dict(zip(lemmas, (marked for part in parts for marked in part)))
+
+    @cached_property
+    def _known_shortlists(self) -> dict[str, Shortlist]:
+        return {}
+
+    @cached_property
+    def _known_marks(self) -> dict[str, tuple[str, float]]:
+        return {}
 
 
-def _include_labels(lists: Shortlists, row: int, counts: dict[str, int]) -> None:
-    lemmas, odds, classes = (part[row] for part in lists)
-    weights = {lemma: DOUBT * np.exp(value) for lemma, value in zip(lemmas, odds) if lemma}
-    known_classes = dict(zip(lemmas, classes.copy()))
-    for lemma, count in counts.items():
-        weights[lemma] = weights.get(lemma, 0) + count
-    lemmas[:], odds[:] = "", -np.inf
-    for place, lemma in enumerate(sorted(weights, key=lambda key: -weights[key])[:SHORTLIST]):
-        lemmas[place], classes[place] = lemma, known_classes.get(lemma, -1)
-        odds[place] = np.log(weights[lemma] / sum(weights.values()))
-
-
-def _empty(count: int) -> Shortlists:
-    shape = count, SHORTLIST
-    return Shortlists(
-        np.full(shape, "", dtype=object),
-        np.full(shape, -np.inf, np.float32),
-        np.full((*shape, 2), -1, np.int16),
-    )
-
-
-class _Memory:
-    """The shortlists of the forms met so far, since running text repeats most of its words."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self.shortlists = _empty(0)
-
-    def rows(
-        self, forms: Sequence[str], compute: Callable[[Sequence[str]], Shortlists]
-    ) -> np.ndarray:
-        if len(self.numbers) > REMEMBERED_FORMS:
-            self.numbers, self.shortlists = {}, _empty(0)
-        if new := [form for form in dict.fromkeys(forms) if form not in self.numbers]:
-            parts = map(compute, chunks(new, CHUNK))
-            self.shortlists = Shortlists(*map(np.concatenate, zip(self.shortlists, *parts)))
-            self.numbers.update(zip(new, range(len(self.numbers), len(self.numbers) + len(new))))
-        return np.fromiter(map(self.numbers.__getitem__, forms), np.int64, len(forms))
+def _remembered(
+    known: dict[str, Value], keys: Sequence[str], compute: Callable[[list[str]], dict[str, Value]]
+) -> list[Value]:
+    """Running text repeats most of its words. Threads can share `known` without a lock, as each
+    key is read from it once and its values never change."""
+    values = list(map(known.get, keys))
+    new = [key for key, value in zip(keys, values) if value is None]
+    found = compute(list(dict.fromkeys(new))) if new else {}
+    if len(known) > REMEMBERED:
+        known.clear()
+    known.update(found)
+    return [value or found[key] for key, value in zip(keys, values)]

@@ -1,106 +1,135 @@
-"""Chooses among a form's candidates with boosted trees under a softmax."""
+"""Gives each of a form's candidates a probability, under a softmax.
 
-from collections.abc import Mapping
+A small network and boosted trees do about equally well, and better together.
+"""
+
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from typing import NamedTuple, Self
 
-import lightgbm
 import numpy as np
 
-ROUNDS = 160
-MIN_ROWS = 50
-PARAMETERS = {
-    "learning_rate": 0.07,
-    "num_leaves": 20,
-    "min_data_in_leaf": 10,
-    "min_sum_hessian_in_leaf": 0.05,
-    "lambda_l2": 1,
-    "feature_fraction": 0.3,
-    "extra_trees": True,
-    "max_bin": 63,
-    "num_threads": 1,
-    "deterministic": True,
-    "force_col_wise": True,
-    "verbose": -1,
-}
+from unilemma.systems.ranker.groups import ranges, softmax_within, spread, starts_of
+from unilemma.systems.ranker.optimiser import (
+    Adam,
+    dropout_mask,
+    random_weights,
+    shuffled_batches,
+    shuffled_epochs,
+)
+from unilemma.systems.ranker.storage import stored
+from unilemma.systems.ranker.trees import Trees
+
+ROUNDS, TREE_RATE = 100, 0.1
+HIDDEN = 128
+BATCH, EPOCHS, MAX_STEPS = 32, 22, 1200  # a batch is of forms
+RATE, WEIGHT_DECAY, INPUT_DROPOUT, HIDDEN_DROPOUT = 0.004, 0.1, 0.15, 0.3
+PRIOR_WEIGHT = 0.7  # the sources are too sure of themselves
+MIN_FORMS = 10  # with fewer to learn from, the prior decides
+_MOST_DEVIATIONS = 4
 
 
-def starts_of(owners: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(np.diff(owners, prepend=-1))
+class Rows(NamedTuple):
+    """The described candidates of labelled forms."""
 
+    names: list[str]
+    matrix: np.ndarray  # [candidates, names]
+    owners: np.ndarray  # [candidates]
+    shares: np.ndarray  # [candidates]: how many of the form's labels have this lemma
 
-def spread(reduce: np.ufunc, values: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Give each row its group's sum or maximum."""
-    starts = starts_of(owners)
-    return reduce.reduceat(values, starts).repeat(np.diff(starts, append=len(owners)), axis=0)
-
-
-def softmax_within(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    powers = np.exp(scores - spread(np.maximum, scores, owners))
-    return powers / spread(np.add, powers, owners)
-
-
-def matrix_of(features: Mapping[str, np.ndarray]) -> np.ndarray:
-    return np.array([features[name] for name in sorted(features)], dtype=np.float32).T
+    def take(self, chosen: np.ndarray) -> "Rows":
+        return Rows(self.names, self.matrix[chosen], self.owners[chosen], self.shares[chosen])
 
 
 @dataclass
-class Trees:
-    text: str  # LightGBM's own plain-text format; empty if there was too little to learn from
+class ScoringNetwork:
+    means: np.ndarray = stored("means")  # [features]
+    scales: np.ndarray = stored("scales")  # [features]
+    sparse: np.ndarray = stored("sparse")  # the features that may be missing
+    first: np.ndarray = stored("first")  # [features + sparse + 1, HIDDEN]
+    second: np.ndarray = stored("second")  # [HIDDEN]
 
     @classmethod
-    def fit(cls, data: lightgbm.Dataset, rounds: int, seed: int, **parameters: Any) -> Self:
-        if len(np.asarray(data.label)) < MIN_ROWS:
-            return cls("")
-        return cls(
-            lightgbm.train(
-                {**PARAMETERS, **parameters, "seed": seed}, data, rounds
-            ).model_to_string()
+    def fit(cls, rows: Rows, start: np.ndarray, rng: np.random.Generator) -> Self:
+        """It learns what to add to the scores `start` [candidates]."""
+        known = np.ma.masked_invalid(rows.matrix)
+        means, deviations = (
+            part.filled(0).astype(np.float32) for part in (known.mean(0), known.std(0))
         )
+        scales = (deviations > 1e-4) / (deviations + np.float32(1e-4))
+        sparse = np.flatnonzero(np.isnan(rows.matrix).any(0) & (scales > 0))
+        width = len(means) + len(sparse) + 1
+        first, second = (
+            random_weights((width, HIDDEN), 0.5 * width**-0.5, rng),
+            random_weights((HIDDEN,), 0.05, rng),
+        )
+        network = cls(means, scales, sparse, first, second)
+        inputs, starts = network._inputs(rows.matrix), starts_of(rows.owners)
+        sizes, shares = np.diff(starts, append=len(inputs)), rows.shares.astype(np.float32)
+        totals, batches = spread(np.add, shares, rows.owners), []
+        for forms in shuffled_batches(np.arange(len(starts)), BATCH, MAX_STEPS, rng):
+            own, owners = ranges(starts[forms], sizes[forms])
+            batches.append((len(forms), owners, inputs[own], start[own], shares[own], totals[own]))
+        steps = min(EPOCHS * len(batches), MAX_STEPS)
+        optimiser = Adam([first, second], RATE, steps)
+        for number in shuffled_epochs(len(batches), steps, rng):
+            # A form's candidates lose the same units, or noise would decide between them.
+            count, owners, seen, scores, wanted, weights = batches[number]
+            seen = seen * dropout_mask((count, width), INPUT_DROPOUT, rng)[owners]
+            hidden = seen @ first
+            gate = (hidden > 0) * dropout_mask((count, HIDDEN), HIDDEN_DROPOUT, rng)[owners]
+            hidden *= gate
+            errors = weights * softmax_within(scores + hidden @ second, owners) - wanted
+            optimiser.step(
+                (seen.T * errors) @ gate * second + WEIGHT_DECAY * first,
+                errors @ hidden + WEIGHT_DECAY * second,
+            )
+        return network
 
-    @cached_property
-    def _booster(self) -> lightgbm.Booster:
-        return lightgbm.Booster(model_str=self.text)
+    def _inputs(self, matrix: np.ndarray) -> np.ndarray:
+        inputs, count = np.empty((len(self.first), len(matrix)), dtype=np.float32), len(self.means)
+        values = (matrix.T - self.means[:, None]) * self.scales[:, None]
+        missing = np.isnan(values)
+        np.copyto(values, 0, where=missing)
+        values.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=inputs[:count])
+        inputs[count:-1], inputs[-1] = missing[self.sparse], 1
+        return inputs.T
 
     def __call__(self, matrix: np.ndarray) -> np.ndarray:
-        if not (self.text and len(matrix)):
-            return np.zeros(len(matrix))
-        return np.asarray(self._booster.predict(matrix, num_threads=1))
+        hidden = self._inputs(matrix) @ self.first
+        return np.maximum(hidden, 0, out=hidden) @ self.second
 
 
 @dataclass
 class Scorer:
-    trees: Trees
+    features: list[str] = stored("features")  # the columns that both read
+    network: ScoringNetwork | None = stored("network")
+    trees: Trees | None = stored("trees")
 
     @classmethod
-    def fit(
-        cls, features: Mapping[str, np.ndarray], owners: np.ndarray, shares: np.ndarray, seed: int
-    ) -> Self:
-        """`shares` is how much of its form's weight each candidate should get."""
-        totals = spread(np.add, shares, owners)
+    def fit(cls, rows: Rows, seed: int, with_trees: bool = False) -> Self:
+        """The trees take longer to train, so cross-validation does without them."""
+        sizes, totals = spread(np.add, np.stack([rows.shares >= 0, rows.shares], 1), rows.owners).T
+        rows, totals = rows.take((sizes > 1) & (totals > 0)), totals[(sizes > 1) & (totals > 0)]
+        if len(starts_of(rows.owners)) < MIN_FORMS:
+            return cls(rows.names, None, None)
+        prior = rows.matrix[:, rows.names.index("prior")]
 
-        def objective(scores: np.ndarray, _: Any) -> tuple[np.ndarray, np.ndarray]:
-            found = softmax_within(scores, owners)
-            return totals * found - shares, totals * found * (1 - found) + 1e-6
+        def objective(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            found = softmax_within(prior + scores, rows.owners)
+            return totals * found - rows.shares, totals * found * (1 - found) + 1e-6
 
-        data = lightgbm.Dataset(_inputs(features, owners), shares, init_score=features["prior"])
-        return cls(Trees.fit(data, ROUNDS, seed, objective=objective))
+        return cls(
+            rows.names,
+            ScoringNetwork.fit(rows, PRIOR_WEIGHT * prior, np.random.default_rng(seed)),
+            Trees.fit(rows.matrix, objective, ROUNDS, seed, learning_rate=TREE_RATE)
+            if with_trees
+            else None,
+        )
 
-    def __call__(self, features: Mapping[str, np.ndarray], owners: np.ndarray) -> np.ndarray:
-        scores = features["prior"].astype(np.float64)
-        contested = spread(np.add, np.ones(len(owners)), owners) > 1
-        scores[contested] += self.trees(_inputs(features, owners)[contested])
-        return softmax_within(scores, owners)
-
-
-def _inputs(features: Mapping[str, np.ndarray], owners: np.ndarray) -> np.ndarray:
-    """Trees see one candidate at a time, so they are also told how far it trails the best."""
-    compared = matrix_of(
-        {
-            k: v
-            for k, v in features.items()
-            if k.endswith(("odds", "support", "lemma count", "prior", "head", "context"))
-        }
-    )
-    return np.hstack([matrix_of(features), compared - spread(np.maximum, compared, owners)])
+    def __call__(self, matrix: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        prior, scores = matrix[:, self.features.index("prior")], []
+        if self.network:
+            scores.append(PRIOR_WEIGHT * prior + self.network(matrix))
+        if self.trees:
+            scores.append(prior + self.trees(matrix))
+        return softmax_within(sum(scores[1:], scores[0]) / len(scores) if scores else prior, owners)

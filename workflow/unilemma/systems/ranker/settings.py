@@ -1,11 +1,17 @@
-"""What a study may change in the ranker."""
+"""What a study may change in the ranker. Its other numbers stand beside the code that uses them."""
 
 from dataclasses import dataclass
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
 class RankerSettings:
-    context: bool = True
-    self_labelled_words: int = 60_000  # the text's most frequent
+    context: bool = True  # whether the words around a token count, in the text and in the labels
+    self_labelled_words: int = 60_000  # the text's most frequent; more gained nothing
+    # Each of these is on unless an ablation turns it off.
+    letters: bool = True  # splits syllables into letters, and drops marks that only forms have
+    transducer: bool = True
+    similar_words: bool = True
+    labelled_context: bool = True
+    tags: bool = True

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from unilemma.systems.ranker.cross_fitting import draw
 from unilemma.systems.ranker.edits import Pair
 from unilemma.systems.ranker.hashing import hashes
-from unilemma.systems.ranker.learning import draw
 from unilemma.systems.ranker.vocabulary import Vocabulary
 
 FUNCTION_WORDS = 100
@@ -16,7 +16,11 @@ MIN_STEM, MAX_ENDING = 4, 3
 
 
 def labels_from_tables(
-    tables: Sequence[Pair], vocabulary: Vocabulary, count: int, rng: np.random.Generator
+    tables: Sequence[Pair],
+    words: list[str],
+    vocabulary: Vocabulary,
+    count: int,
+    rng: np.random.Generator,
 ) -> tuple[list[Pair], list[Pair]]:
     """Table forms to use as labels, and the tables without most of those forms' paradigms.
 
@@ -30,8 +34,8 @@ def labels_from_tables(
     # Tables leave out what does not inflect, which most very frequent words and all signs do not.
     # Without a text, scraps of two or three letters stand for those words.
     scraps = [lemma[: 2 + i % 2] for i, lemma in enumerate(lemmas[:FUNCTION_WORDS])]
-    frequent = vocabulary.words[:FUNCTION_WORDS] or scraps
-    signs = [word for word in vocabulary.words[:5000] if not word.isalpha()][: count // 20]
+    frequent = words[:FUNCTION_WORDS] or scraps
+    signs = [word for word in words[:5000] if not word.isalpha()][: count // 20]
     unchanged = [(word, word) for word in frequent + signs if word not in listed]
     return chosen + unchanged, [pair for pair in tables if pair[1] not in hidden]
 

@@ -1,53 +1,88 @@
-"""The ranker's parts as JSON and arrays. Loading builds only the classes that it is given."""
+"""The ranker's parts as JSON and arrays.
+
+A part is a dataclass whose fields name their keys with `stored`, so that renaming a class or a
+field changes no file. Loading builds what the fields' types call for, and checks it.
+"""
 
 import dataclasses
-from collections.abc import Iterable
+import json
+import types
+import typing
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import safetensors.numpy
-from scipy.sparse import csr_array
 
-from unilemma.core.files import read_json, write_json
+from unilemma.core.errors import InputError
+from unilemma.core.files import read_json
+
+Part = TypeVar("Part")
+DESCRIPTION, ARRAYS = "ranker.json", "ranker.safetensors"
 
 
-def save_parts(root: Any, folder: Path) -> None:
+def stored(key: str, *, half: bool = False, kinds: Any = None) -> Any:
+    """A field that is saved under `key`.
+
+    `half` saves an array of floats with 16 bits each; pass it through `halved` when it is made.
+    `kinds` is for a dictionary of unlike parts: a function that gives each key's class.
+    """
+    return dataclasses.field(metadata={"key": key, "half": half, "kinds": kinds})
+
+
+def halved(values: np.ndarray) -> np.ndarray:
+    """32-bit floats that lose nothing by being saved with 16, so a loaded model is the same."""
+    return values.astype(np.float16).astype(np.float32)
+
+
+def save_parts(root: object, folder: Path) -> None:
     arrays: dict[str, np.ndarray] = {}
 
-    def plain(value: Any) -> Any:
+    def plain(value: Any, path: str, half: bool = False) -> Any:
         if isinstance(value, np.ndarray):
-            arrays[str(len(arrays))] = np.ascontiguousarray(value)
-            return {"array": str(len(arrays) - 1)}
-        if isinstance(value, csr_array):
-            return {
-                "sparse": plain([value.data, value.indices, value.indptr]),
-                "shape": value.shape,
-            }
+            exact = half and np.array_equal(halved(value), value, equal_nan=True)
+            arrays[path] = np.ascontiguousarray(value, np.float16 if exact else None)
+            return path
         if dataclasses.is_dataclass(value):
-            fields = {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
-            return {"class": type(value).__name__, "fields": fields}
+            fields = ((getattr(value, f.name), f.metadata) for f in dataclasses.fields(value))
+            return {m["key"]: plain(item, f"{path}/{m['key']}", m["half"]) for item, m in fields}
         if isinstance(value, dict):
-            return {"mapping": {key: plain(item) for key, item in value.items()}}
-        return list(map(plain, value)) if isinstance(value, list) else value
+            return {key: plain(item, f"{path}/{key}", half) for key, item in value.items()}
+        if isinstance(value, list):
+            return [plain(item, f"{path}/{i}", half) for i, item in enumerate(value)]
+        return value
 
-    write_json(folder / "ranker.json", plain(root))
-    (folder / "ranker.safetensors").write_bytes(safetensors.numpy.save(arrays))
+    (folder / DESCRIPTION).write_bytes(json.dumps(plain(root, ""), ensure_ascii=False).encode())
+    (folder / ARRAYS).write_bytes(safetensors.numpy.save(arrays))
 
 
-def load_parts(folder: Path, classes: Iterable[type]) -> Any:
-    arrays = safetensors.numpy.load_file(folder / "ranker.safetensors")
-    by_name = {part.__name__: part for part in classes}
+def load_parts(kind: type[Part], folder: Path) -> Part:
+    arrays = safetensors.numpy.load_file(folder / ARRAYS)
 
-    def build(value: Any) -> Any:
-        if not isinstance(value, dict):
-            return list(map(build, value)) if isinstance(value, list) else value
-        if "array" in value:
-            return arrays[value["array"]]
-        if "sparse" in value:
-            return csr_array(tuple(build(value["sparse"])), tuple(value["shape"]))
-        if "class" in value:
-            return by_name[value["class"]](**{k: build(v) for k, v in value["fields"].items()})
-        return {key: build(item) for key, item in value["mapping"].items()}
+    def build(kind: Any, value: Any, path: str, kinds: Any = None) -> Any:
+        origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+        if origin in (types.UnionType, typing.Union):
+            return None if value is None else build(arguments[0], value, path)
+        if kind is np.ndarray and isinstance(value, str) and value in arrays:
+            array = arrays.pop(value)
+            return array.astype(np.float32) if array.dtype == np.float16 else array
+        if dataclasses.is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
+            fields = {field.metadata["key"]: field for field in dataclasses.fields(kind)}
+            if fields.keys() == value.keys():
+                parts = (
+                    build(f.type, value[key], f"{path}/{key}", f.metadata["kinds"])
+                    for key, f in fields.items()
+                )
+                return kind(*parts)
+        elif origin is dict and isinstance(value, dict):
+            return {
+                key: build(kinds(key) if kinds else arguments[1], item, f"{path}/{key}")
+                for key, item in value.items()
+            }
+        elif origin is list and isinstance(value, list):
+            return [build(arguments[0], item, path) for item in value]
+        elif type(value) is kind or (kind is float and type(value) is int):
+            return value
+        raise InputError.at(folder / DESCRIPTION, f"{path or '/'} is not what a ranker has there")
 
-    return build(read_json(folder / "ranker.json"))
+    return typing.cast(Part, build(kind, read_json(folder / DESCRIPTION), ""))

@@ -1,87 +1,81 @@
 """P(rule | the word's last letters), interpolated from long suffixes down to short ones."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from unilemma.systems.ranker.edits import CUTS
-from unilemma.systems.ranker.hashing import Index, Words, numbered
+from unilemma.systems.ranker.edits import UNCHANGED, cuts_of
+from unilemma.systems.ranker.hashing import Index, Lists, Words
+from unilemma.systems.ranker.storage import halved, stored
 
 NEGLIGIBLE = 3e-4
-_CAUTION = 1.5  # Witten-Bell: each distinct rule at a suffix counts as this many surprises
+WITTEN_BELL_WEIGHT = 1.5  # each distinct rule at a suffix counts as this many unseen ones
+
+
+class RuleShares(NamedTuple):
+    """A rule's probability for a word is the sum of its entries."""
+
+    rows: np.ndarray  # [entries]: which word
+    rules: np.ndarray  # [entries]
+    shares: np.ndarray  # [entries]
+    depths: np.ndarray  # [words]: how long a suffix was known
 
 
 @dataclass
 class SuffixModel:
-    suffixes: Index
-    trust: np.ndarray  # each suffix's weight against the shorter ones; ends in a zero
-    shares: csr_array  # [suffixes, rules]
-    rules: np.ndarray  # the rule of each column, sorted
-    unchanged: np.ndarray  # each suffix's share of rule 0; ends in a zero
+    suffixes: Index = stored("suffixes")
+    # [suffixes + 1]: the weight of each against the shorter ones, and its share of UNCHANGED
+    weights: np.ndarray = stored("weights", half=True)
+    unchanged: np.ndarray = stored("unchanged", half=True)
+    seen: Lists = stored("seen")  # each suffix's rules, as places in `rules`
+    shares: np.ndarray = stored("shares", half=True)  # of those rules
+    rules: np.ndarray = stored("rules")
 
     @classmethod
     def learn(cls, words: Words, rules: np.ndarray, weights: np.ndarray, least: float = 0) -> Self:
         """Suffixes with a total weight up to `least` are forgotten."""
         rows, depths = np.nonzero(words.fits)
-        index, nodes = numbered(words.suffixes[rows, depths])
+        index, nodes = Index.of(words.suffixes[rows, depths])
         kept = np.bincount(nodes, weights[rows], len(index)) > least
         rows, depths, nodes = (part[kept[nodes]] for part in (rows, depths, nodes))
-        nodes = (kept.cumsum() - 1)[nodes]
-        distinct, columns = np.unique(np.append(rules, 0), return_inverse=True)
-        shape = int(kept.sum()) + 1, len(distinct)
-        counts = csr_array((weights[rows], (nodes, columns[rows])), shape).tocoo()
-        totals = counts.sum(1)
-        variety = np.bincount(counts.row, counts.data.clip(max=1), shape[0]).clip(min=1)
-        lengths = np.zeros(shape[0], dtype=np.int64)
+        nodes, size = (kept.cumsum() - 1)[nodes], int(kept.sum()) + 1
+        lengths = np.zeros(size, dtype=np.int64)
         lengths[nodes] = depths
-        shares = counts.data / totals[counts.row]
+        distinct, columns = np.unique(np.append(rules, UNCHANGED), return_inverse=True)
+        cells, entries = np.unique(nodes * len(distinct) + columns[rows], return_inverse=True)
+        counts = np.bincount(entries, weights[rows], len(cells))
+        nodes, columns = np.divmod(cells, len(distinct))
+        totals = np.bincount(nodes, counts, size)
+        variety = np.bincount(nodes, counts.clip(max=1), size).clip(min=1)
+        shares = counts / totals[nodes]
         # A rule is only sure to apply if the suffix includes all that it cuts.
-        usable = (distinct[counts.col] % CUTS <= lengths[counts.row]) & (shares > NEGLIGIBLE)
-        places = counts.row[usable].astype(np.int32), counts.col[usable].astype(np.int32)
-        matrix = csr_array((shares[usable].astype(np.float32), places), shape)
-        trust = (totals / (totals + _CAUTION * variety)).astype(np.float32)
-        return cls(Index(index.keys[kept]), trust, matrix, distinct, matrix[:, [0]].toarray()[:, 0])
+        usable = (cuts_of(distinct[columns]) <= lengths[nodes]) & (shares > NEGLIGIBLE)
+        return cls(
+            Index(index.keys[np.append(kept, True)], None),
+            halved(totals / (totals + WITTEN_BELL_WEIGHT * variety)),
+            halved(np.bincount(nodes, shares * (distinct[columns] == UNCHANGED), size)),
+            Lists.of(nodes[usable], columns[usable], size - 1),
+            halved(shares[usable]),
+            distinct,
+        )
 
     def _mixture(self, words: Words, depth: int) -> tuple[np.ndarray, np.ndarray]:
+        """[words, depth]: the known suffixes, and how much each counts."""
         nodes = np.where(words.fits[:, :depth], self.suffixes.find(words.suffixes[:, :depth]), -1)
-        weights = self.trust[nodes]
-        weights[:, :-1] *= np.cumprod(1 - weights[:, :0:-1], axis=1)[:, ::-1]
+        weights = self.weights.take(nodes)
+        weights[:, :-1] *= (1 - weights[:, :0:-1]).cumprod(axis=1)[:, ::-1]
         return nodes, weights
 
-    def predict(self, words: Words) -> "RuleProbabilities":
+    def predict(self, words: Words) -> RuleShares:
         nodes, weights = self._mixture(words, words.depth + 1)
-        used = weights > NEGLIGIBLE
-        starts = np.append(0, used.sum(1).cumsum())
-        mixture = csr_array((weights[used], nodes[used], starts), (len(words), len(self.trust)))
-        found = (mixture @ self.shares).tocoo()
-        likely = found.data > NEGLIGIBLE / 10
-        rows, rules = found.row[likely].astype(np.int64), self.rules[found.col[likely]]
-        return RuleProbabilities(rows, rules, found.data[likely], (nodes >= 0).sum(1))
+        rows, depths = (weights > NEGLIGIBLE).nonzero()
+        places, entries = self.seen.places(nodes[rows, depths])
+        shares = self.shares.take(places) * weights[rows, depths].take(entries)
+        kept = (shares > NEGLIGIBLE / 10).nonzero()[0]
+        rules = self.rules.take(self.seen.items.take(places[kept]))
+        return RuleShares(rows.take(entries[kept]), rules, shares[kept], (nodes >= 0).sum(1))
 
     def probability_unchanged(self, words: Words, depth: int) -> np.ndarray:
         nodes, weights = self._mixture(words, depth + 1)
-        return (weights * self.unchanged[nodes]).sum(1)
-
-
-@dataclass
-class RuleProbabilities:
-    rows: np.ndarray
-    rules: np.ndarray
-    values: np.ndarray
-    depths: np.ndarray  # for each word, how long a suffix was known
-
-    def at(self, rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
-        index = Index(edit_keys(self.rows, self.rules))
-        return np.append(self.values, np.float32(0))[index.find(edit_keys(rows, rules))]
-
-
-def edit_keys(rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
-    return (rows << 32) + rules
-
-
-def distinct_edits(keys: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and rules of some `edit_keys`, sorted and without repeats."""
-    return np.divmod(np.unique(np.concatenate(keys)), 1 << 32)
+        return np.einsum("wd,wd->w", weights, self.unchanged.take(nodes))

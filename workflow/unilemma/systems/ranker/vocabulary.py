@@ -1,84 +1,88 @@
 """The words of the raw text: how often each occurs, how often with a capital, and its relatives."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Self
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import csr_array
 
 from unilemma.core.running_text import BOUNDARY, RunningText
-from unilemma.systems.ranker.hashing import Counts, Index, Words, numbered
+from unilemma.systems.ranker.hashing import Index, Lists, Words, hashes, most_common
+from unilemma.systems.ranker.storage import halved, stored
+from unilemma.text.sentences import opens
 
 MAX_WORDS = 400_000
-CONTINUATIONS = 500
+CONTINUATIONS = 500  # endings by which a stem's relatives are known
 MAX_CONTINUATION = 8
+MIN_STEM, MIN_PRODUCTIVE_STEM = 2, 4
+
+
+class CountedText(NamedTuple):
+    """The text in the ranker's letters. Only training has it."""
+
+    words: list[str]  # the most frequent first
+    counts: np.ndarray  # [words]
+    capitals: np.ndarray  # [words]: the share with a capital inside a sentence; NaN if unknown
+    tokens: np.ndarray  # numbers of `words`, with len(words) between sentences
+
+    @classmethod
+    def of(cls, texts: Sequence[RunningText], normalise: Callable[[str], str]) -> Self:
+        numbers: dict[str, int] = {"": BOUNDARY}
+        parts = []
+        for text in texts:
+            own = [numbers.setdefault(normalise(word), len(numbers)) for word in text.words]
+            capital = np.array([word[:1].isupper() for word in text.words])[text.tokens]
+            inside = ~np.roll(np.array(list(map(opens, text.words)))[text.tokens], 1)
+            inside &= text.has_capitals
+            parts.append((np.array(own, dtype=np.int32)[text.tokens], inside, inside & capital))
+        tokens, inside, capital = map(np.concatenate, zip(*parts))
+        counts, seen, capitals = (
+            np.bincount(chosen, minlength=len(numbers))
+            for chosen in (tokens, tokens[inside], tokens[capital])
+        )
+        order = (-counts[1:]).argsort(kind="stable") + 1
+        ranks = np.full(len(numbers), len(order), dtype=np.int32)
+        ranks[order] = np.arange(len(order))
+        words = list(map(list(numbers).__getitem__, order.tolist()))
+        shares = capitals / np.where(seen, seen, np.nan)
+        return cls(words, counts[order], halved(shares[order]), ranks[tokens])
 
 
 @dataclass
 class Vocabulary:
-    words: list[str]  # the most frequent first
-    counts: np.ndarray  # this and `capitals` end in the value for an unknown word
-    capitals: np.ndarray  # the share of occurrences inside a sentence that have one
-    endings: list[str] = field(default_factory=list)  # the rules' most common; set before any use
+    words: Index = stored("words")
+    counts: np.ndarray = stored("counts")  # this and `capitals` end in an unknown word's value
+    capitals: np.ndarray = stored("capitals", half=True)
+    stems: Index = stored("stems")
+    continuations: Lists = stored("continuations")  # the endings that the text has after a stem
+    strengths: np.ndarray = stored("strengths", half=True)  # of those, by their words' counts
 
     @classmethod
-    def learn(
-        cls, text: RunningText, fold: Callable[[str], str]
-    ) -> tuple[Self, np.ndarray, list[str]]:
-        """Also returns the text in normal spelling: its tokens, and the words that they number."""
-        numbers, distinct = pd.factorize(np.array(list(map(fold, text.words)), dtype=object))
-        tokens = numbers[text.tokens]
-        counts = np.bincount(tokens, minlength=len(distinct))
-        capital = np.array([word[:1].isupper() for word in text.words])[text.tokens[1:]]
-        opens = np.array([not word[-1:].isalnum() and word != "," for word in text.words])
-        inside = ~opens[text.tokens[:-1]]
-        seen = np.bincount(tokens[1:], inside, len(distinct))
-        capitals = np.bincount(tokens[1:], inside & capital, len(distinct)) / np.where(
-            seen, seen, np.nan
-        )
-        order = np.argsort(-counts, kind="stable")
-        order = order[order != BOUNDARY][:MAX_WORDS]
-        vocabulary = cls(
-            distinct[order].tolist(),
-            np.append(counts[order], 0).astype(np.float32),
-            np.append(capitals[order], np.nan).astype(np.float32),
-        )
-        return vocabulary, tokens, distinct.tolist()
-
-    @cached_property
-    def hashed(self) -> Words:
-        return Words(self.words, MAX_CONTINUATION)
-
-    @cached_property
-    def _index(self) -> tuple[Index, np.ndarray]:
-        keys, first = np.unique(self.hashed.hashes, return_index=True)  # long words may coincide
-        return Index(keys), np.append(first, -1)
-
-    def find(self, hashes: np.ndarray) -> np.ndarray:
-        index, rows = self._index
-        return rows[index.find(hashes)]
-
-    @cached_property
-    def _families(self) -> tuple[Index, csr_array]:
-        words = self.hashed
-        rows, cuts = np.nonzero(np.arange(words.depth + 1) <= words.lengths[:, None] - 2)
+    def learn(cls, text: CountedText, endings: Sequence[str]) -> Self:
+        """`endings` are the first continuations, so that the rule network can look them up."""
+        words = Words(text.words[:MAX_WORDS], MAX_CONTINUATION)
+        index, numbers = Index.of(words.hashes)
+        counts, capitals = (np.full(len(index) + 1, v, dtype=np.float32) for v in (0, np.nan))
+        for values, known in ((counts, text.counts), (capitals, text.capitals)):
+            values[numbers[::-1]] = known[: len(words)][::-1]
+        rows, cuts = np.nonzero(np.arange(words.depth + 1) <= words.lengths[:, None] - MIN_STEM)
         stems, suffixes = words.stems[rows, cuts], words.suffixes[rows, cuts]
         # An ending is productive if it follows many stems that other words have too.
-        productive = Counts.of(
-            suffixes, (Counts.of(stems)[stems] > 1) & (words.lengths[rows] - cuts > 3)
-        )
-        ranked = productive.most_common(CONTINUATIONS)
-        known = pd.unique(np.concatenate([Words(self.endings).hashes, ranked]))
-        columns = Index(known[:CONTINUATIONS]).find(suffixes)
-        index, numbers = numbered(stems[columns >= 0])
-        strengths = 1 + np.log(self.counts[rows[columns >= 0]]) / 4
-        shape = len(index) + 1, CONTINUATIONS
-        return index, csr_array((strengths, (numbers, columns[columns >= 0])), shape)
+        _, same, sizes = np.unique(stems, return_inverse=True, return_counts=True)
+        shared = (sizes[same] > 1) & (words.lengths[rows] - cuts >= MIN_PRODUCTIVE_STEM)
+        productive = most_common(suffixes, CONTINUATIONS, shared)
+        wanted = list(dict.fromkeys([*hashes(endings).tolist(), *productive.tolist()]))
+        columns = Index.listing(np.array(wanted[:CONTINUATIONS], dtype=np.uint64)).find(suffixes)
+        rows, stems, columns = (part[columns >= 0] for part in (rows, stems, columns))
+        stem_index, owners = Index.of(stems)
+        order = owners.argsort(kind="stable")
+        continuations = Lists.of(owners[order], columns[order], len(stem_index))
+        strengths = halved(1 + np.log(text.counts[rows[order]]) / 4)
+        return cls(index, counts, capitals, stem_index, continuations, strengths)
 
-    def continuations(self, stems: np.ndarray) -> csr_array:
-        """[stems, CONTINUATIONS]: the endings that the text has after each, `endings` first."""
-        index, matrix = self._families
-        return matrix[index.find(stems)]
+    def find(self, words: np.ndarray) -> np.ndarray:
+        return self.words.find(words)
+
+    def relatives(self, stems: np.ndarray) -> np.ndarray:
+        """How many words of the text continue each stem with a common ending."""
+        return self.continuations.sizes(self.stems.find(stems))

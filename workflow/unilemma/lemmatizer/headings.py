@@ -1,0 +1,68 @@
+"""Reads words in full capitals as they are usually written."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from unilemma.core.running_text import BOUNDARY
+from unilemma.lemmatizer.casing import Casing
+from unilemma.lemmatizer.lexicon import Lexicon
+from unilemma.text.spelling import Spelling
+
+MIN_RUN = 3  # fewer unknown words in capitals, among others, are taken for acronyms
+LONGEST_ACRONYM = 3  # of those that could be mistaken for a word with accents
+
+
+def _as_capitals(word: str) -> str:
+    """Capitals often go without accents, and in Greek nearly always."""
+    letters = unicodedata.normalize("NFD", word.upper())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@dataclass
+class Headings:
+    spelling: Spelling
+    casing: Casing
+    lexicon: Lexicon
+
+    def rewrite(self, types: list[str], text: np.ndarray) -> None:
+        """Points tokens in capitals at new types, which it appends."""
+        upper = np.fromiter(map(str.isupper, types), bool, len(types))
+        if self.spelling.keep_case or not any(
+            len(types[i]) > 1 for i in upper.nonzero()[0].tolist()
+        ):
+            return
+        has_lower = np.fromiter(map(str.__ne__, types, map(str.upper, types)), bool, len(types))
+        places, sentences = upper[text].nonzero()[0], (text == BOUNDARY).cumsum()
+        runs = (has_lower[text] | (text == BOUNDARY)).cumsum()[places]
+        lengths = np.bincount(runs)[runs]
+        no_lower = np.bincount(sentences, has_lower[text])[sentences[places]] == 0
+        in_heading = (lengths >= MIN_RUN) | (no_lower & (lengths > 1))
+        distinct, numbers = np.unique(2 * text[places] + in_heading, return_inverse=True)
+        text[places] = len(types) + numbers
+        types += [self._usual(types[key // 2], bool(key % 2)) for key in distinct.tolist()]
+
+    def _usual(self, token: str, in_heading: bool) -> str:
+        written = self.spelling.clean(token)
+        word = self.spelling.fold(written)
+        if not in_heading and (len(word) == 1 or not word.isalpha()):
+            return token
+        if self._spelled(word) is None and (in_heading or len(word) > LONGEST_ACRONYM):
+            word = self._accented.get(written, word)
+        usual = self._spelled(word) or (word if in_heading and word.isalpha() else token)
+        return token if usual == written else usual
+
+    def _spelled(self, word: str) -> str | None:
+        if word in self.lexicon.labelled:
+            return self.casing.labelled_spelling(
+                word, self.lexicon.labelled[word][0], self.spelling
+            )
+        return self.casing.usual_spelling(word) or (word if self.lexicon.knows(word) else None)
+
+    @cached_property
+    def _accented(self) -> dict[str, str]:
+        """Known words by their capitals, the more trusted last."""
+        words = (*self.lexicon.table_forms(), *self.casing.words(), *self.lexicon.labelled)
+        return {_as_capitals(word): word for word in words if not word.isascii()}

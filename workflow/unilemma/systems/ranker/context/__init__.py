@@ -1,0 +1,1 @@
+"""Choosing among a form's best lemmas by the words around it."""

@@ -1,0 +1,132 @@
+"""Chooses a token's lemma from its shortlist, by its form's labels and by its context."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from unilemma.core.running_text import BOUNDARY
+from unilemma.systems.ranker.context.contest import CAPITAL, Contest
+from unilemma.systems.ranker.context.labelled import Gold, LabelledContext
+from unilemma.systems.ranker.context.neighbours import OFFSETS, TextContext
+from unilemma.systems.ranker.context.tags import TagSet
+from unilemma.systems.ranker.groups import softmax_within, spread
+from unilemma.systems.ranker.logistic import fit_choice
+from unilemma.systems.ranker.storage import stored
+
+SCORER_AS_LABELS = 0.4  # against a form's labels, the scorer's opinion counts as this many more
+# [token's case, label's case]: how much a label counts. `Waren` says little about `waren`.
+CASE_MATCH = np.array([[1, 0.15], [0.15, 1], [1, 1]], dtype=np.float32)
+FOLDS = 4
+PULL = 30  # toward the default weights, since a thousand labels show few ambiguous tokens
+TEXT_FEATURES = [f"text {kind} {offset:+}" for kind in ("rule", "lemma") for offset in OFFSETS]
+# The features, whose names are stored in models, with about the weights that treebanks give them.
+DEFAULTS: Mapping[str, float] = {
+    "prior": 1,
+    "prior if labelled": 0,
+    "scorer if labelled": 0,
+    "is a label": 0,
+    "capital, and unchanged": 0,
+    **dict(zip(TEXT_FEATURES, (0.2, 0.5, 0.45, 0.2, 0.1, 0.25, 0.25, 0.1))),
+    "labelled neighbours": 0.7,
+    "capital, and lemma's case": 0.5,
+    "lower case, and lemma's case": -0.5,
+    "network": 0.3,
+    "part of speech": 0.4,
+    "features": 0.2,
+}
+GIVEN_TAGS: Mapping[str, float] = {"given part of speech": 1, "given features": 0.4}
+
+
+def prior_of(contest: Contest) -> tuple[np.ndarray, np.ndarray]:
+    """[rows]: each lemma's log-probability without context, and its form's number of labels."""
+    counts = np.einsum("rc,rc->r", contest.labels, CASE_MATCH[contest.cases[contest.owners]])
+    weights = counts + SCORER_AS_LABELS * contest.field("probability").astype(np.float32)
+    totals, labels = spread(np.add, np.array([weights, counts]).T, contest.owners).T
+    return np.log(weights / totals), labels
+
+
+@dataclass
+class Chooser:
+    weights: dict[str, float] = stored("weights")
+    weights_with_tags: dict[str, float] = stored("weights_with_tags")
+    labelled: LabelledContext | None = stored("labelled")
+
+    def __call__(
+        self, contest: Contest, text: TextContext | None, tags: Sequence[str] | None
+    ) -> np.ndarray:
+        """Probabilities [rows]. `tags` are those that the tokens were given, if any."""
+        features = _describe(contest, text, self.labelled, tags)
+        names, owners = list(features), contest.owners
+        matrix = np.array(list(features.values()))
+        scores = _weights(self.weights, names) @ matrix
+        if tags is not None:
+            tagged = np.array(list(map(bool, tags)), dtype=bool)[owners]
+            scores = np.where(tagged, _weights(self.weights_with_tags, names) @ matrix, scores)
+        return softmax_within(scores, owners)
+
+    @classmethod
+    def learn(
+        cls,
+        gold: Gold,
+        text: TextContext | None,
+        tag_sets: list[TagSet] | None,
+        pointed: bool,
+        rng: np.random.Generator,
+    ) -> tuple[Self, np.ndarray]:
+        """Also returns the rows' probabilities, each by models that have not seen its sentence.
+
+        Without `tag_sets`, not even an empty list, nothing is learned from the labels' contexts.
+        """
+        contest, names = gold.contest, [*DEFAULTS, *GIVEN_TAGS]
+        batch = contest.passage.batch
+        sentences = (batch.text == BOUNDARY).cumsum()[batch.places[contest.tokens]]
+        folds, matrix = sentences % FOLDS, np.zeros((len(contest.owners), len(names)))
+
+        def learn_context(chosen: np.ndarray) -> LabelledContext | None:
+            if tag_sets is None or not chosen.any():
+                return None
+            return LabelledContext.learn(gold.of_tokens(chosen), tag_sets, pointed, rng)
+
+        for fold in np.unique(folds):
+            held = gold.of_tokens(folds == fold)
+            features = _describe(
+                held.contest, text, learn_context(folds != fold), held.tags.tolist()
+            )
+            for name, values in features.items():
+                matrix[folds[contest.owners] == fold, names.index(name)] = values
+
+        def fit(defaults: Mapping[str, float]) -> dict[str, float]:
+            start, inputs = np.array(list(defaults.values())), matrix[:, : len(defaults)]
+            found = fit_choice(inputs, contest.owners, gold.right, start, PULL)
+            return dict(zip(defaults, found.round(4).tolist()))
+
+        chooser = cls(fit(DEFAULTS), fit({**DEFAULTS, **GIVEN_TAGS}), learn_context(folds >= 0))
+        return chooser, softmax_within(matrix @ _weights(chooser.weights, names), contest.owners)
+
+
+def _weights(weights: Mapping[str, float], names: Sequence[str]) -> np.ndarray:
+    return np.array([weights.get(name, 0) for name in names])
+
+
+def _describe(
+    contest: Contest,
+    text: TextContext | None,
+    labelled: LabelledContext | None,
+    tags: Sequence[str] | None,
+) -> dict[str, np.ndarray]:
+    prior, labels = prior_of(contest)
+    unchanged = contest.keys["unchanged"][contest.distinct] > 0
+    features = {
+        "prior": prior,
+        "prior if labelled": prior * (labels > 0),
+        "scorer if labelled": np.log(contest.field("probability").astype(np.float32))
+        * (labels > 0),
+        "is a label": contest.labels.any(1),
+        "capital, and unchanged": unchanged & (contest.cases[contest.owners] == CAPITAL),
+    }
+    if text:
+        lifts = text.lifts_of(contest.field("classes"), contest.neighbour_kinds[:, None])
+        features |= zip(TEXT_FEATURES, lifts.reshape(len(prior), -1).T)
+    return features | (labelled.describe(contest, prior, tags) if labelled else {})

@@ -1,0 +1,153 @@
+"""Tokens beside their shortlisted lemmas, with the values that the models of context share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from unilemma.core.token_batch import TokenBatch
+from unilemma.systems.ranker.context.neighbours import NeighbourKinds, around
+from unilemma.systems.ranker.groups import ranges
+from unilemma.systems.ranker.hashing import Words, paired
+from unilemma.systems.ranker.shortlists import Shortlists
+from unilemma.text.sentences import opens
+
+# What a token's capitals show. Any word has them where a sentence opens, or in a heading.
+LOWER, CAPITAL, UNTELLING = range(3)
+
+
+def _initials(words: Words, count: int) -> np.ndarray:
+    """[count, words]: the hashes of their first letter, their first two, and so on."""
+    rows, keys = np.arange(len(words)), [np.zeros(len(words), dtype=np.uint64)]
+    for k in range(1, count + 1):
+        keys.append(paired(keys[-1], words.codes[rows, np.maximum(words.lengths - k, 0)]))
+    return np.array(keys[1:])
+
+
+@dataclass
+class Passage:
+    """Some sentences, and the shortlist of each of their types."""
+
+    batch: TokenBatch
+    forms: Sequence[str]  # [types]: in the ranker's letters
+    shortlists: Shortlists
+    kinds: NeighbourKinds | None
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.forms, 4)
+
+    @cached_property
+    def initials(self) -> np.ndarray:
+        return _initials(self.words, 3)
+
+    @cached_property
+    def shapes(self) -> np.ndarray:
+        """[types]: 0 without capitals, 1 with some, and 2 with nothing else."""
+        written = self.batch.written
+        capital = np.fromiter(map(str.__ne__, written, map(str.lower, written)), bool, len(written))
+        upper = np.fromiter(map(str.isupper, written), bool, len(written))
+        return capital * (1 + (upper & (self.words.lengths > 1)))
+
+    @cached_property
+    def cases(self) -> np.ndarray:
+        """[tokens]"""
+        batch = self.batch
+        cases = self.shapes[batch.types]
+        capitals = (cases == CAPITAL).nonzero()[0]
+        before = batch.text[batch.places[capitals] - 1].tolist()
+        opening = np.array([opens(batch.written[number]) for number in before], dtype=bool)
+        cases[capitals[opening]] = UNTELLING
+        return cases
+
+    @cached_property
+    def type_kinds(self) -> np.ndarray:
+        assert self.kinds
+        return self.kinds(self.words)
+
+
+@dataclass
+class Contest:
+    """A row for each shortlisted lemma of some of a passage's tokens."""
+
+    passage: Passage
+    tokens: np.ndarray  # which of the passage's
+    owners: np.ndarray  # [rows]: which of `tokens`
+    entries: np.ndarray  # [rows]: where among the shortlists
+    labels: np.ndarray  # [rows, 2]: see `shortlists.FIELDS`
+
+    @classmethod
+    def of(cls, passage: Passage, tokens: np.ndarray) -> Self:
+        lists, types = passage.shortlists, passage.batch.types[tokens]
+        entries, owners = ranges(lists.starts[types], lists.sizes[types])
+        return cls(
+            passage, tokens, owners, entries, lists.fields["labels"][entries].astype(np.float32)
+        )
+
+    def of_rows(self, chosen: np.ndarray) -> "Contest":
+        kept, owners = np.unique(self.owners[chosen], return_inverse=True)
+        return Contest(
+            self.passage, self.tokens[kept], owners, self.entries[chosen], self.labels[chosen]
+        )
+
+    def field(self, name: str) -> np.ndarray:
+        return self.passage.shortlists.fields[name][self.entries]
+
+    @cached_property
+    def types(self) -> np.ndarray:
+        """[tokens]"""
+        return self.passage.batch.types[self.tokens]
+
+    @cached_property
+    def cases(self) -> np.ndarray:
+        """[tokens]"""
+        return self.passage.cases[self.tokens]
+
+    @cached_property
+    def neighbours(self) -> np.ndarray:
+        """[tokens, OFFSETS]: their types, or BOUNDARY."""
+        return around(self.passage.batch.text, self.passage.batch.places[self.tokens])
+
+    @cached_property
+    def neighbour_kinds(self) -> np.ndarray:
+        """[rows, OFFSETS]"""
+        return self.passage.type_kinds[self.neighbours][self.owners]
+
+    @cached_property
+    def _distinct(self) -> tuple[np.ndarray, np.ndarray, Words]:
+        """Each row's number among the distinct entries, and those entries' types and lemmas."""
+        lists = self.passage.shortlists
+        used = np.zeros(len(lists.lemmas), dtype=bool)
+        used[self.entries] = True
+        distinct = used.nonzero()[0]
+        lemmas = Words([lists.lemmas[i] for i in distinct.tolist()], 3)
+        return (
+            (used.cumsum() - 1)[self.entries],
+            lists.starts.searchsorted(distinct, "right") - 1,
+            lemmas,
+        )
+
+    @property
+    def distinct(self) -> np.ndarray:
+        """[rows]: which row of `keys` each has."""
+        return self._distinct[0]
+
+    @cached_property
+    def keys(self) -> dict[str, np.ndarray]:
+        """Hashes [distinct entries] that say ever more exactly what a lemma is to its form."""
+        _, types, lemmas = self._distinct
+        forms, initials = self.passage.words, self.passage.initials[1, types]
+        unchanged, lemma_initials = forms.hashes[types] == lemmas.hashes, _initials(lemmas, 2)[1]
+        growth = np.clip(lemmas.lengths - forms.lengths[types], -6, 6) + 6
+        beginning = paired(initials, lemma_initials) * (initials != lemma_initials)
+        return {
+            "unchanged": unchanged.astype(np.uint64),
+            "ending": paired(lemmas.suffixes[:, 2], unchanged),
+            "beginning": paired(beginning, unchanged),
+            "change": paired(paired(forms.suffixes[types, 2], lemmas.suffixes[:, 1]), growth),
+            "long change": paired(paired(forms.suffixes[types, 3], lemmas.suffixes[:, 2]), growth),
+            "lemma": lemmas.hashes,
+            "pair": paired(forms.hashes[types], lemmas.hashes),
+        }

@@ -1,0 +1,15 @@
+"""The sources of candidates. Their names are stored in models, and begin their features' names."""
+
+from collections.abc import Mapping
+
+from unilemma.systems.ranker.sources.affixes import AffixRules
+from unilemma.systems.ranker.sources.base import OptionalSource, Source
+from unilemma.systems.ranker.sources.letter_edits import LetterEdits
+from unilemma.systems.ranker.sources.similar_words import SimilarWords
+
+AFFIXES = "affixes"
+OPTIONAL_SOURCES: Mapping[str, type[OptionalSource]] = {
+    "transducer": LetterEdits,
+    "similar_words": SimilarWords,
+}
+SOURCES: Mapping[str, type[Source]] = {AFFIXES: AffixRules, **OPTIONAL_SOURCES}
