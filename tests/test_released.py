@@ -3,6 +3,7 @@
 import json
 import tarfile
 
+import numpy as np
 import pytest
 
 import unilemma
@@ -22,3 +23,18 @@ def models(tmp_path_factory):
 def test_a_released_model_gives_the_same_lemmas(models, name):
     stored = json.loads((models / "lemmas.json").read_text("utf-8"))
     assert unilemma.load(models / name).lemmatize(stored["sentences"]) == stored[name]
+
+
+def test_a_released_ranker_with_every_part_means_the_same_even_when_saved_again(models, tmp_path):
+    """It has tables, text, context from both, and compound marks."""
+    stored = json.loads((models / "full_ranker.json").read_text("utf-8"))
+    lemmas, confidences, sources = zip(*(word for words in stored["analyses"] for word in words))
+    model = unilemma.load(models / "full_ranker")
+    analyses = model.analyse(stored["sentences"])
+    found = [word for words in analyses for word in words]
+    assert [(word.lemma, word.source) for word in found] == list(zip(lemmas, sources))
+    assert sum("#" in lemma for lemma in lemmas) > 20
+    # Confidence now covers compound marks too.
+    assert np.mean(np.abs([word.confidence for word in found] - np.array(confidences))) < 0.02
+    model.save(tmp_path / "again")
+    assert unilemma.load(tmp_path / "again").analyse(stored["sentences"]) == analyses

@@ -15,6 +15,7 @@ from unilemma.systems.ranker.groups import sigmoid
 from unilemma.systems.ranker.logistic import fit_yes_or_no
 from unilemma.systems.ranker.storage import stored
 
+MIN_CALIBRATION_FORMS = 20  # labelled ones; with fewer, a ranker gives no confidence
 PULL = 2
 MOST_CERTAIN = 0.998  # shortlists leave out what is less likely than the rest of this
 # About the weights that treebanks give. A list of types has no labelled form to try them on.

@@ -13,7 +13,7 @@ from unilemma.core.token_batch import TokenBatch
 from unilemma.systems.base import Training
 from unilemma.systems.ranker import estimating, rule_network, stand_ins
 from unilemma.systems.ranker.compounds import Compounds
-from unilemma.systems.ranker.confidence import Calibration
+from unilemma.systems.ranker.confidence import MIN_CALIBRATION_FORMS, Calibration
 from unilemma.systems.ranker.context.chooser import DEFAULTS, Chooser, prior_of
 from unilemma.systems.ranker.context.contest import CAPITAL, UNTELLING, Contest, Passage
 from unilemma.systems.ranker.context.labelled import Gold
@@ -44,7 +44,7 @@ log = logging.getLogger(__name__)
 ENOUGH_LABELS = 200  # with fewer, table forms stand in for the rest
 STAND_IN_LABELS = 1000
 MIN_TEXT_RATIO = 1.2  # a text with few types beyond the labelled ones has nothing to teach
-MIN_CALIBRATION_FORMS = 50
+MIN_FORMS_FOR_SOURCES = 50  # with fewer, cross-validation cannot show a gain
 MIN_GAIN = 0.012  # in the right lemma's mean probability, for the optional sources to be kept
 MAX_TOKENS = 60_000  # labelled ones to learn context from
 SHORTLISTED_WORDS = 150_000  # the text's most frequent, whose shortlists are made once and stored
@@ -136,7 +136,7 @@ def _choose_sources(fitter: CrossFitter, material: Material, settings: RankerSet
         return Scored(optional, held_out, held_out.probabilities(fitter.seed))
 
     plain, wanted = try_with(()), [name for name in OPTIONAL_SOURCES if getattr(settings, name)]
-    if not wanted or len(fitter.labels) < MIN_CALIBRATION_FORMS:
+    if not wanted or len(fitter.labels) < MIN_FORMS_FOR_SOURCES:
         return plain
     fitter.learn_sources(wanted, [*(lemma for _, lemma in fitter.listed), *material.headwords])
     full = try_with(wanted)

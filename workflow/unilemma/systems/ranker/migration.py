@@ -12,7 +12,7 @@ import safetensors.numpy
 
 from unilemma.core.files import read_json
 from unilemma.systems.ranker.compounds import Compounds
-from unilemma.systems.ranker.confidence import Calibration
+from unilemma.systems.ranker.confidence import MIN_CALIBRATION_FORMS, Calibration
 from unilemma.systems.ranker.context.chooser import TEXT_FEATURES, Chooser
 from unilemma.systems.ranker.context.labelled import LabelledContext
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds, TextContext
@@ -49,7 +49,6 @@ _OLD_NAMES = {
     **{f"{s} rule": f"{s} odds" for s in ("labels", "tables", "text")},
     **{f"{s} {n}": f"{s} {n}" for s in ("labels", "tables", "text") for n in _EVIDENCE.split(", ")},
 }
-_MIN_CALIBRATION_FORMS = 200  # with fewer, it was calibrated on table forms
 
 
 def from_format_1(folder: Path) -> Model:
@@ -85,7 +84,7 @@ def from_format_1(folder: Path) -> Model:
         ShortlistTable.of({}),
         context.kinds if context else None,
         Chooser(weights, weights, labelled),
-        Calibration({}, old.reach) if len(labels) >= _MIN_CALIBRATION_FORMS else None,
+        Calibration({}, old.reach) if len(labels) >= MIN_CALIBRATION_FORMS else None,
         {lemma: old.marked.get(lemma, lemma) for lemma in known} if old.compounds else {},
         old.compounds and _compounds(old.compounds, knowledge),
     )
