@@ -1,7 +1,7 @@
 rule download:
     """Fetch one address, or the files of one Wikipedia dump. Studies share downloads."""
     output:
-        directory("resources/downloads/{name}.{key}"),
+        folder=directory("resources/downloads/{name}.{key}"),
     log:
         f"{RESULTS}/logs/download/{{name}}.{{key}}.log",
     benchmark:
@@ -17,7 +17,7 @@ rule download:
     shell:
         f"{JOB} fetching.download"
         " --source {params.source:q} --hosts {params.hosts:q}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.folder:q} --log {log:q}"
 
 
 rule unpack:
@@ -25,7 +25,7 @@ rule unpack:
     input:
         archive=study.input("archive"),
     output:
-        directory(f"{WORK}/unpacked/{{name}}.{{key}}"),
+        folder=directory(f"{WORK}/unpacked/{{name}}.{{key}}"),
     log:
         f"{RESULTS}/logs/unpack/{{name}}.{{key}}.log",
     benchmark:
@@ -40,13 +40,13 @@ rule unpack:
     shell:
         f"{JOB} fetching.unpack"
         " --archive {input.archive:q} --source {params.source:q}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.folder:q} --log {log:q}"
 
 
 rule generate:
     """Write one file of the synthetic language."""
     output:
-        directory(f"{WORK}/data/{{name}}.{{key}}"),
+        folder=directory(f"{WORK}/data/{{name}}.{{key}}"),
     log:
         f"{RESULTS}/logs/generate/{{name}}.{{key}}.log",
     benchmark:
@@ -61,4 +61,4 @@ rule generate:
     shell:
         f"{JOB} fetching.generate"
         " --source {params.source:q}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.folder:q} --log {log:q}"

@@ -4,7 +4,7 @@ rule sample_examples:
         train=study.input("train"),
         contexts=study.input("contexts"),
     output:
-        f"{WORK}/{{language}}/examples/{{name}}.{{key}}.json",
+        examples=f"{WORK}/{{language}}/examples/{{name}}.{{key}}.json",
     log:
         f"{RESULTS}/logs/sample_examples/{{language}}/{{name}}.{{key}}.log",
     benchmark:
@@ -24,4 +24,4 @@ rule sample_examples:
         " --train {input.train:q} --contexts {input.contexts:q} --language {params.language:q}"
         " --labels {params.labels:q} --augmentation {params.augmentation:q}"
         " --seed {params.seed:q}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.examples:q} --log {log:q}"

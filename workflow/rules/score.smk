@@ -7,7 +7,7 @@ rule score_subsets:
         tables=study.input("tables"),
         examples=study.input("examples"),  # the training sets that make a form seen
     output:
-        f"{WORK}/{{language}}/subsets/{{key}}.json",
+        subsets=f"{WORK}/{{language}}/subsets/{{key}}.json",
     log:
         f"{RESULTS}/logs/score_subsets/{{language}}/{{key}}.log",
     benchmark:
@@ -23,7 +23,7 @@ rule score_subsets:
         f"{JOB} preparing.score_subsets"
         " --train {input.train:q} --dev {input.dev:q} --test {input.test:q}"
         " --tables {input.tables:q} --examples {input.examples:q} --language {params.language:q}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.subsets:q} --log {log:q}"
 
 
 rule score:
@@ -35,7 +35,7 @@ rule score:
         test=study.input("test"),
         fetched=study.input("fetched"),  # their manifests say where the data is from
     output:
-        f"{RESULTS}/records/{{language}}/{RUN}.json",
+        record=f"{RESULTS}/records/{{language}}/{RUN}.json",
     log:
         f"{RESULTS}/logs/score/{{language}}/{RUN}.log",
     benchmark:
@@ -55,7 +55,7 @@ rule score:
         " --test {input.test:q} --language {params.language:q} --system {params.system:q}"
         " --provenance {params.provenance:q} --name {wildcards.system:q}"
         " --condition {wildcards.condition} --seed {wildcards.seed}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.record:q} --log {log:q}"
 
 
 rule analyse_data:
@@ -69,7 +69,7 @@ rule analyse_data:
         examples=study.input("examples"),
         fetched=study.input("fetched"),  # their manifests say where the data is from
     output:
-        f"{RESULTS}/records/{{language}}/{{name}}.{{key}}.json",
+        record=f"{RESULTS}/records/{{language}}/{{name}}.{{key}}.json",
     log:
         f"{RESULTS}/logs/analyse_data/{{language}}/{{name}}.{{key}}.log",
     benchmark:
@@ -89,7 +89,7 @@ rule analyse_data:
         " --train {input.train:q} --dev {input.dev:q} --test {input.test:q}"
         " --tables {input.tables:q} --subsets {input.subsets:q} --examples {input.examples:q}"
         " --language {params.language:q} --provenance {params.provenance:q}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.record:q} --log {log:q}"
 
 
 rule analyse_errors:
@@ -99,7 +99,7 @@ rule analyse_errors:
         runs=study.input("runs"),
         fetched=study.input("fetched"),  # their manifests say where the data is from
     output:
-        f"{RESULTS}/records/{{language}}/{{name}}.{{key}}.json",
+        record=f"{RESULTS}/records/{{language}}/{{name}}.{{key}}.json",
     log:
         f"{RESULTS}/logs/analyse_errors/{{language}}/{{name}}.{{key}}.log",
     benchmark:
@@ -118,4 +118,4 @@ rule analyse_errors:
         f"{JOB} analysing.analyse_errors"
         " --dev {input.dev:q} --runs {input.runs:q} --language {params.language:q}"
         " --provenance {params.provenance:q}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.record:q} --log {log:q}"

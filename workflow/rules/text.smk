@@ -4,7 +4,7 @@ rule sample_contexts:
         tables=study.input("tables"),
         text=study.input("text"),
     output:
-        f"{WORK}/{{language}}/contexts/{{seed}}.{{key}}.json",
+        contexts=f"{WORK}/{{language}}/contexts/{{seed}}.{{key}}.json",
     log:
         f"{RESULTS}/logs/sample_contexts/{{language}}/{{seed}}.{{key}}.log",
     benchmark:
@@ -22,7 +22,7 @@ rule sample_contexts:
         f"{JOB} preparing.sample_contexts"
         " --tables {input.tables:q} --text {input.text:q} --language {params.language:q}"
         " --requests {params.requests:q} --seed {wildcards.seed} --workers {threads}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.contexts:q} --log {log:q}"
 
 
 rule sample_text:
@@ -33,7 +33,7 @@ rule sample_text:
         tables=study.input("tables"),
         text=study.input("text"),
     output:
-        directory(f"{WORK}/{{language}}/text/{{seed}}.{{key}}"),
+        text=directory(f"{WORK}/{{language}}/text/{{seed}}.{{key}}"),
     log:
         f"{RESULTS}/logs/sample_text/{{language}}/{{seed}}.{{key}}.log",
     benchmark:
@@ -51,4 +51,4 @@ rule sample_text:
         " --examples {input.examples:q} --train {input.train:q} --tables {input.tables:q}"
         " --text {input.text:q} --language {params.language:q} --seed {wildcards.seed}"
         " --workers {threads}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.text:q} --log {log:q}"

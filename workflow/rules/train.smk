@@ -8,7 +8,7 @@ rule train:
         dev=study.input("dev"),  # for validation words; it and test are then lemmatized
         test=study.input("test"),
     output:
-        directory(f"{WORK}/{{language}}/models/{RUN}"),
+        model=directory(f"{WORK}/{{language}}/models/{RUN}"),
     log:
         f"{RESULTS}/logs/train/{{language}}/{RUN}.log",
     benchmark:
@@ -30,13 +30,13 @@ rule train:
         " --language {params.language:q} --system {params.system:q}"
         " --train-as-text {params.train_as_text:q} --validation-words {params.validation_words:q}"
         " --seed {wildcards.seed}"
-        " --output {output:q} --log {log:q}"
+        " --output {output.model:q} --log {log:q}"
 
 
 # Lematus and HMAM. A job that was killed resumes from its checkpoint.
 use rule train as train_network with:
     output:
-        directory(f"{WORK}/{{language}}/networks/{RUN}"),
+        model=directory(f"{WORK}/{{language}}/networks/{RUN}"),
     log:
         f"{RESULTS}/logs/train_network/{{language}}/{RUN}.log",
     benchmark:

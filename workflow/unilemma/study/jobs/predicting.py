@@ -2,7 +2,7 @@
 
 import pkgutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -41,7 +41,7 @@ def train_predictor(
     return trained
 
 
-def load_predictor(system: Definition, language: Language, folder: Path) -> Predictor:
+def _load_predictor(system: Definition, language: Language, folder: Path) -> Predictor:
     if isinstance(system, Commands):
         return CommandSystem(system, language.code, folder)
     if isinstance(system, Imported):
@@ -68,9 +68,11 @@ def store_predictions(model: Path, gold: Sequence[Example], predictor: Predictor
     write_json(_place(model, gold), list(zip((token.form for token in tokens), lemmas)))
 
 
-def predictions(model: Path, gold: Sequence[Example], load: Callable[[], Predictor]) -> list[str]:
+def predictions(
+    system: Definition, language: Language, model: Path, gold: Sequence[Example]
+) -> list[str]:
     if not (path := _place(model, gold)).exists():
-        store_predictions(model, gold, load())
+        store_predictions(model, gold, _load_predictor(system, language, model))
     return [lemma for _, lemma in read_json(path)]
 
 
