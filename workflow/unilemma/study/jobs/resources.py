@@ -61,7 +61,14 @@ class ConditionData:
             tables=self._tables,
             text=load_text(text) if text else None,
             seed=seed,
+            written_lemmas=self._written_lemmas(),
         )
+
+    def _written_lemmas(self) -> set[str]:
+        """The labels' lemmas before their spelling was normalised."""
+        language, known = self._language, {example.lemma for example in self._labelled}
+        written = {word.lemma for word in language.words("train", self._train, str)}
+        return {lemma for lemma in written if language.spelling.clean(lemma).strip() in known}
 
     def _evidence(self) -> Evidence:
         """Of the treebank's tokenization, it has only that of the sentences with a label."""
