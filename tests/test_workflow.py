@@ -130,7 +130,7 @@ def test_targets_run_only_what_they_need(data, tmp_path):
     [
         ("text", bz2.compress(b"<mediawiki><page>" * 999)[:-9], "cut short"),
         ("text", b"Nothing that the tables have.", "none of the tables'"),
-        ("train", b"1\ta\ta\n", "line 1: CoNLL-U has 10"),
+        ("train", b"1\ta\ta\t_\t_\t_\t_\t_\t_\t_\n2\ta\ta\n", "line 2: CoNLL-U has 10"),
     ],
     ids=range(3),
 )
