@@ -108,6 +108,12 @@ def test_sentence_boundaries(language, expected):
         ("En [katt|kattens]] svans.", ["En kattens svans ."]),
         ("Se [[Resan: Del två]].", ["Se Resan : Del två ."]),
         ("[[Fil:A.jpg|mini|En [[katt]]]][[Katt]]er.[[Kategori:Djur|K]][[en:Cat]]", ["Katter ."]),
+        ("Han talar [[O:dham]] i [[S:t Paul]] nu.", ["Han talar O:dham i S:t Paul nu ."]),
+        ("-{Linux}- är -{zh-hans:bra;zh-hant:god}- -{H|a=>b}-.", ["Linux är bra ."]),
+        ("__БЕЗСАДРЖАЈА__ En __目次__ rad.", ["En rad ."]),
+        ("En rad.\n[[К:Foo|key]]\n[[К:Bar]] [[wikt:bar]]", ["En rad ."]),
+        ("En [[K:Djur|nyckel]] rad.", ["En rad ."]),
+        ("En <code>x</code> &#xD800;rad, 1 &lt; 2.", ["En rad , 1 < 2 ."]),
         ("== Rubrik ==\nEn <math>x^2</math> rad.<ref>Källa</ref>\n* lista", ["En rad ."]),
     ],
 )
@@ -164,6 +170,29 @@ def test_a_page_past_the_limits_is_a_counted_skip(write, markup):
     done = run_capped(limits, "sentences", "--language", "sv", path)
     assert done.stdout == "Kvar .\n"
     assert "Skipped 1 page" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("opening", "repeated"),
+    [
+        ("", "="),
+        ("", "&#61;"),
+        ("==", "\u00a0"),
+        ("", "<math>"),
+        ("", "&lt;code&gt;"),
+        ("", "&lt;syntaxhighlight "),
+        ("[//", "a"),
+        ("[[", "/"),
+        ("[http://a", " "),
+        ("<br " * 1500, "a"),
+        ("<<ref " * 700, "a"),
+    ],
+    ids=range(11),
+)
+def test_markup_that_is_never_closed_does_not_stall_a_dump(write, opening, repeated):
+    path = write("wiki.xml", dump(page(f"Kvar.\n{opening}{repeated * 100_000}b")))
+    done = run_capped({"RLIMIT_CPU": 30}, "sentences", "--language", "sv", path)
+    assert done.stdout.startswith("Kvar .\n")
 
 
 def test_plain_text_as_people_save_it(sentences):

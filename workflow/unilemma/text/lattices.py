@@ -15,7 +15,7 @@ _IMPOSSIBLE = -1e4
 
 
 class Lattices:
-    """A conditional random field. A choice among alternatives is a lattice with two states."""
+    """A conditional random field over lattices of any shape."""
 
     def __init__(self) -> None:
         self._columns: dict[str, int] = defaultdict(itertools.count().__next__)
@@ -38,6 +38,10 @@ class Lattices:
             self._edges.append((len(self._sizes), source, target, right, prior))
             highest = max(highest, target)
         self._sizes.append(highest + 1)
+
+    def add_choice(self, features: Collection[str], answer: bool, prior: float = 0) -> None:
+        """A question of yes or no. The weights, like `prior`, are log odds for yes."""
+        self.add([(0, 1, features, answer, prior), (0, 1, (), not answer, 0)])
 
     def fit(self, penalty: float) -> dict[str, float]:
         """`penalty` multiplies half the sum of the squared weights."""

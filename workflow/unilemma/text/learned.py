@@ -6,18 +6,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Self, TypeVar
 
+import regex
+
 from unilemma.text import sentences
-from unilemma.text.marks import UNSPACED, Marks, atoms_of, gaps_of
+from unilemma.text.marks import Marks, is_plain
 from unilemma.text.sentences import END, LOWER, SURELY_CLOSING, TERMINAL, UNCAPITALISED
-from unilemma.text.tokens import CONTROLS, Stored, Token, Tokenizer
+from unilemma.text.tokens import CONTROLS, UNSPACED, Stored, Token, Tokenizer
 from unilemma.text.words import Words, key_of, written_words
 
 _REMEMBERED = 1 << 19  # chunks
 _MAX_REMEMBERED_LENGTH = 100
+_CORE = regex.compile(r"\w(?:.*\w)?")
 _ZERO_WIDTH_SPACE = "\u200b"
 
 Item = TypeVar("Item", str, Token)
-Reading = Sequence[Token | None]  # None stands after a sentence
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 @dataclass
@@ -45,10 +49,10 @@ class LearnedTokenizer(Tokenizer):
         return cls(stored["language"], marks, words, stored["ends"])
 
     def split(self, paragraph: str) -> list[list[str]]:
-        return self._words.read(paragraph)
+        return self._word_reader.read(paragraph)
 
     def tokens(self, paragraph: str) -> list[list[Token]]:
-        return self._tokens.read(paragraph)
+        return self._token_reader.read(paragraph)
 
     def sentences(self, paragraph: str) -> list[str]:
         texts, end = [], 0
@@ -64,59 +68,60 @@ class LearnedTokenizer(Tokenizer):
         return 1 + len(TERMINAL.findall(text)) + sum(map(text.count, self._other_terminals))
 
     @functools.cached_property
-    def _words(self) -> "_Reader[str]":
-        return _Reader(self, lambda token: token.words)
+    def _word_reader(self) -> "_Reader[str]":
+        return _Reader(self, self.words_of)
 
     @functools.cached_property
-    def _tokens(self) -> "_Reader[Token]":
-        return _Reader(self, lambda token: (token,))
+    def _token_reader(self) -> "_Reader[Token]":
+        return _Reader(self, self.tokens_of)
 
     @functools.cached_property
     def _other_terminals(self) -> frozenset[str]:
-        return frozenset({";", *(situation[0] for situation, ends in self.ends.items() if ends)})
+        learned = (situation[0] for situation, ends in self.ends.items() if ends)
+        return frozenset({";", "\N{GREEK QUESTION MARK}", *learned})
 
     def key(self, token: str) -> str:
         return key_of(self.spelling, token)
 
-    def depends_on_context(self, chunk: str) -> bool:
-        """Whether a sentence might end within or after the chunk."""
-        return not chunk.isalpha() and bool(
-            TERMINAL.search(chunk) or not self._other_terminals.isdisjoint(chunk)
-        )
+    def core(self, chunk: str) -> str:
+        """The key of a chunk without the marks around it."""
+        found = None if chunk.isalpha() else _CORE.search(chunk)
+        return self.key(found[0] if found else chunk)
 
-    def read(self, chunk: str, following: str) -> Reading:
-        """`following` is how the next chunk begins, or nothing if no sentence can end here."""
-        forms = self.forms(chunk, following)
-        if not following:
-            return [token for form in forms for token in self._tokens_of(form)]
-        reading: list[Token | None] = []
-        pending = False
-        for index, form in enumerate(forms):
-            if pending and not (SURELY_CLOSING.match(form) or TERMINAL.match(form)):
-                reading.append(None)
-                pending = False
-            reading += self._tokens_of(form)
-            # Only the marks of other scripts need no space after them.
-            pending = pending or bool(
-                TERMINAL.fullmatch(form)
-                and index + 1 < len(forms)
-                and not sentences.CLOSING.fullmatch(forms[-1] if index + 2 == len(forms) else "")
-                and (form not in ".?!…" or UNSPACED.match(forms[index + 1]))
-            )
-        if forms:
-            situation, by_rule = self.ending(forms, following)
-            if self.ends.get(situation, by_rule):
-                reading.append(None)
-        return reading
+    def may_end_sentence(self, chunk: str) -> bool:
+        return bool(TERMINAL.search(chunk)) or not self._other_terminals.isdisjoint(chunk)
+
+    def neighbours(self, before: str, chunk: str, after: str) -> list[str]:
+        """The features that choose between two ways of splitting the chunk's token."""
+        key = self.core(chunk)
+        left = self.core(before) if before[-1:].isalnum() else ""
+        right = self.core(after) if chunk[-1].isalnum() else ""
+        return [
+            key,
+            f"{left} [{key}]",
+            f"-{left[-2:]} [{key}]",
+            f"[{key}] {right}",
+            f"[{key}] {right[:2]}-",
+            f"[{key}] -{right[-2:]}",
+            f"[{key}] capitals {chunk[0].isupper()} {after[:1].isupper()}",
+        ]
 
     def forms(self, chunk: str, following: str) -> list[str]:
-        if chunk.isalpha() and "ʼ" not in chunk:
-            return [self.spelling.clean(chunk)]
-        parts = chunk.split(_ZERO_WIDTH_SPACE) if UNSPACED.search(chunk) else [chunk]
-        cleaned = (self.spelling.clean(CONTROLS.sub("", part)) for part in parts)
-        return [
-            form for part in cleaned if part for form in self.marks.cut(part, following, self.key)
-        ]
+        """The chunk's tokens, before any is split into words."""
+        parts = [chunk]
+        if _ZERO_WIDTH_SPACE in chunk and UNSPACED.search(chunk):
+            parts = chunk.split(_ZERO_WIDTH_SPACE)
+        forms = []
+        for part in parts:
+            if part := self.spelling.clean(CONTROLS.sub("", part)):
+                forms += self.marks.cut(part, following, self.key)
+        return forms
+
+    def by_sentence(self, forms: list[str], following: str) -> list[list[str]]:
+        """A chunk's forms, with a new list wherever a sentence has ended."""
+        parts = sentences.split_unspaced(forms) if len(forms) > 2 or len(forms[0]) == 1 else [forms]
+        situation, by_rule = self.ending(forms, following)
+        return [*parts, []] if self.ends.get(situation, by_rule) else parts
 
     def ending(self, forms: Sequence[str], following: str) -> tuple[str, bool]:
         """The situation at the end of a chunk, and whether a sentence ends there by rule."""
@@ -124,62 +129,76 @@ class LearnedTokenizer(Tokenizer):
         mark, abbreviated = last[-1], False
         if mark == "." and last.strip("."):
             abbreviated = True
-        elif last == "." and word and following != LOWER:
-            *_, gap = gaps_of(atoms_of(word + last), following)
-            abbreviated = self.marks.is_abbreviation(gap.before, gap.left, following)
+        elif last == "." and word[-1:].isalnum() and following != LOWER:
+            abbreviated = self.marks.is_abbreviation(word, following)
         return (
             sentences.situation(mark, abbreviated, closed, following),
             sentences.ends_by_rule(mark, word, abbreviated, following),
         )
 
-    def _tokens_of(self, form: str) -> list[Token]:
+    def words_of(self, form: str, rival: bool = False) -> Sequence[str]:
+        words = self.words
+        if form.isalpha() and not (
+            words.splits or words.rivals or UNSPACED.match(form) or "ʼ" in form
+        ):
+            return (form,)
         key = self.key(form)
-        split = self.words.split(key, form[0].isupper())
-        if not split:
-            return [Token(form, (form,))]
-        words = written_words(self.spelling, form, key, split)
-        if not self.words.multiword and "".join(words) == form:
-            return [Token(word, (word,)) for word in words]
-        return [Token(form, tuple(words))]
+        split = (
+            words.rivals[key]
+            if rival and key in words.rivals
+            else words.split(key, form[0].isupper())
+        )
+        return written_words(self.spelling, form, key, split) if split else (form,)
+
+    def tokens_of(self, form: str, rival: bool = False) -> Sequence[Token]:
+        words = self.words_of(form, rival)
+        if self.words.multiword or "".join(words) != form:
+            return [Token(form, tuple(words))]
+        return [Token(word, (word,)) for word in words]
 
 
 class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
     """Each distinct chunk is decided once. One that depends on its context is held as None."""
 
     def __init__(
-        self, tokenizer: LearnedTokenizer, items: Callable[[Token], Iterable[Item]]
+        self, tokenizer: LearnedTokenizer, items_of: Callable[[str, bool], Iterable[Item]]
     ) -> None:
-        self.tokenizer, self.items_of = tokenizer, items
-        self.in_context: dict[tuple[str, str], list[list[Item]]] = {}
+        self.tokenizer, self.items_of = tokenizer, items_of
+        self.ambiguous: set[str] = set()
+        self.in_context: dict[tuple[str, str, bool], list[list[Item]]] = {}
 
     def __missing__(self, chunk: str) -> tuple[Item, ...] | None:
-        found = None
-        if not self.tokenizer.depends_on_context(chunk):
-            found = tuple(self._parts(chunk, "")[0])
-        if len(self) >= _REMEMBERED:
-            self.clear()
-        if len(chunk) <= _MAX_REMEMBERED_LENGTH:
-            self[chunk] = found
+        tokenizer, found = self.tokenizer, None
+        if tokenizer.words.rivals and tokenizer.core(chunk) in tokenizer.words.rivals:
+            self.ambiguous.add(chunk)
+        elif is_plain(chunk):
+            found = tuple(self.items_of(tokenizer.spelling.clean(chunk), False))
+        elif not tokenizer.may_end_sentence(chunk):
+            found = tuple(self._items(tokenizer.forms(chunk, ""), False))
+        _remember(self, chunk, found, len(chunk))
         return found
 
-    def _parts(self, chunk: str, following: str) -> list[list[Item]]:
-        """The chunk's items, with a new list wherever a sentence has ended."""
-        parts: list[list[Item]] = [[]]
-        for token in self.tokenizer.read(chunk, following):
-            if token:
-                parts[-1] += self.items_of(token)
-            else:
-                parts.append([])
-        return parts
+    def _items(self, forms: Iterable[str], rival: bool) -> list[Item]:
+        items: list[Item] = []
+        for form in forms:
+            items += self.items_of(form, rival)
+        return items
 
-    def _parts_before(self, chunk: str, following: str) -> list[list[Item]]:
-        parts = self.in_context.get((chunk, following))
+    def _parts(self, chunks: Sequence[str], index: int, following: str) -> list[list[Item]]:
+        """A chunk's items, with a new list wherever a sentence has ended."""
+        tokenizer, chunk, rival = self.tokenizer, chunks[index], False
+        if chunk in self.ambiguous:
+            before, after = (
+                chunks[index - 1] if index else "",
+                "".join(chunks[index + 1 : index + 2]),
+            )
+            features = tokenizer.neighbours(before, chunk, after)
+            rival = sum(tokenizer.words.rival_weights.get(name, 0) for name in features) > 0
+        parts = self.in_context.get((chunk, following, rival))
         if parts is None:
-            parts = self._parts(chunk, following)
-            if len(self.in_context) >= _REMEMBERED:
-                self.in_context.clear()
-            if len(chunk) <= _MAX_REMEMBERED_LENGTH:
-                self.in_context[chunk, following] = parts
+            forms = tokenizer.forms(chunk, following)
+            parts = [self._items(part, rival) for part in tokenizer.by_sentence(forms, following)]
+            _remember(self.in_context, (chunk, following, rival), parts, len(chunk))
         return parts
 
     def read(self, paragraph: str) -> list[list[Item]]:
@@ -197,10 +216,17 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
             following = sentences.beginning(chunks[done]) if done < len(chunks) else END
             if following == LOWER:
                 following = small = small or (UNCAPITALISED if paragraph.islower() else LOWER)
-            first, *others = self._parts_before(chunks[index], following)
+            first, *others = self._parts(chunks, index, following)
             result[-1] += first
             result += map(list, others)
             if done > index + 1:  # quotes that close after a space
                 (result[-1] or result[len(result) - 2]).extend(flat(known[index + 1 : done]))  # type: ignore[arg-type]
         result[-1] += flat(known[done:index])  # type: ignore[arg-type]
         return list(filter(None, result))
+
+
+def _remember(memory: dict[Key, Value], key: Key, value: Value, length: int) -> None:
+    if len(memory) >= _REMEMBERED:
+        memory.clear()
+    if length <= _MAX_REMEMBERED_LENGTH:
+        memory[key] = value

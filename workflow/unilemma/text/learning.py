@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -54,7 +54,7 @@ def _draft(evidence: Evidence) -> tuple[LearnedTokenizer, list[Chunk]]:
     chunks = chunks_of(evidence.sentences, clean)
     pairs = {(clean(form), clean(lemma)) for form, lemma in evidence.pairs}
     marks = learn_marks(blank, chunks, {form for form, _ in pairs}, evidence.words)
-    words = learn_words(blank.key, chunks, pairs, evidence.words)
+    words = learn_words(blank, chunks, pairs, evidence.words)
     draft = LearnedTokenizer(blank.language, marks, words)
     return dataclasses.replace(draft, ends=_overruled_ends(draft, chunks)), chunks
 
@@ -85,11 +85,9 @@ def _in_words_of(tokenizer: LearnedTokenizer, text: "RunningText") -> "RunningTe
 
     from unilemma.core.running_text import RunningText
 
-    def parts(word: str) -> Iterator[str]:
+    def parts(word: str) -> Sequence[str]:
         labelled = not word or tokenizer.words.inventory.words.get(tokenizer.key(word))
-        return (
-            iter([word]) if labelled else (w for t in tokenizer._tokens_of(word) for w in t.words)
-        )
+        return [word] if labelled else tokenizer.words_of(word)
 
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
     split = [[numbers[part] for part in parts(word)] for word in text.words]

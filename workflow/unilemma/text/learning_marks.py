@@ -10,7 +10,7 @@ import regex
 
 from unilemma.text import sentences
 from unilemma.text.learned import LearnedTokenizer
-from unilemma.text.marks import DIGITS, LETTERS, LINK, RULE_WEIGHT, Gap, Marks, atoms_of, gaps_of
+from unilemma.text.marks import DIGITS, LETTERS, LINK, RULE_WEIGHT, Gap, Marks, atoms_of, is_plain
 from unilemma.text.tokens import Token
 
 PENALTY = 0.3
@@ -88,9 +88,7 @@ def learn_marks(
 
 
 def _marked(forms: Iterable[str]) -> list[str]:
-    return [
-        f for f in forms if (not f.isalpha() or "ʼ" in f) and " " not in f and len(atoms_of(f)) > 1
-    ]
+    return [f for f in forms if not is_plain(f) and " " not in f and len(atoms_of(f)) > 1]
 
 
 def _places(marked: Iterable[str], total: int) -> list[set[str]]:
@@ -134,7 +132,7 @@ def _corrected(marks: Marks, chunks: Sequence[Chunk]) -> Marks:
     for gap, cut_before, by_rule, cut in decisions:
         if gap.kind in disputed:
             prior = RULE_WEIGHT if by_rule else -RULE_WEIGHT
-            lattices.add([(0, 1, gap.features(cut_before), cut, prior), (0, 1, (), not cut, 0)])
+            lattices.add_choice(gap.features(cut_before), cut, prior)
     return dataclasses.replace(marks, disputed=disputed, weights=lattices.fit(PENALTY))
 
 
@@ -156,4 +154,7 @@ def _decisions(
     atoms = atoms_of("".join(forms))
     bounds = set(itertools.accumulate(map(len, forms)))
     cuts = [end in bounds for end in itertools.accumulate(len(atom.text) for atom in atoms)]
-    return zip(gaps_of(atoms, following), [True, *cuts], marks.by_rule(atoms, following), cuts)
+    for (gap, by_rule), cut_before, cut in zip(
+        marks.by_rule(atoms, following), [True, *cuts], cuts
+    ):
+        yield gap, cut_before, by_rule, cut

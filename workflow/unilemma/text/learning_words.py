@@ -7,15 +7,20 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from unilemma.text.learned import LearnedTokenizer
 from unilemma.text.learning_marks import Chunk
-from unilemma.text.marks import LETTERS, UNSPACED, atoms_of
-from unilemma.text.tokens import Token
+from unilemma.text.marks import LETTERS, atoms_of
+from unilemma.text.tokens import UNSPACED, Token
 from unilemma.text.words import MAX_TOKEN_LENGTH, Junction, Split, Words
 
-PENALTY = 1.0
+PENALTY = 0.7
+RIVAL_SHARE = 0.1  # of a token's occurrences; a rarer way to split it is never chosen
 MAX_EDGES = 400_000  # keeps learning to seconds
-MAX_OTHER_WORDS = 50_000  # of the text, and of the tables
-MIN_GAIN = 2
+# The words kept from the text, and from the tables. A language with few splits needs few.
+MAX_OTHER_WORDS, OTHER_WORDS_PER_SPLIT = 50_000, 100
+# New tokens' junctions score lower than those that were learned from.
+FLOOR_QUANTILE, FLOOR_MARGIN = 0.005, 0.5
+MIN_PREDICTABLE = 2  # junctions that the other tokens lead one to expect
 LETTER_SHARE = 0.01  # a mark within this many of the lemmas is a letter of the alphabet
 MAX_CLITIC_LENGTH = {"'": 7, "-": 4}  # with the mark: puisqu', -mi
 
@@ -23,9 +28,13 @@ Key = Callable[[str], str]
 
 
 def learn_words(
-    key: Key, chunks: Sequence[Chunk], pairs: Collection[tuple[str, str]], listed: Collection[str]
+    blank: LearnedTokenizer,
+    chunks: Sequence[Chunk],
+    pairs: Collection[tuple[str, str]],
+    listed: Collection[str],
 ) -> Words:
-    """All that needs no weights: the labels' own tokens, and their clitics."""
+    """What to do with the labels' own tokens, and with their clitics."""
+    key = blank.key
     seen: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     multiword = 0
     for chunk in chunks:
@@ -49,7 +58,35 @@ def learn_words(
     proclitics, enclitics = _clitics(key, chunks, pairs)
     if not splits:
         whole |= {key(word) for word in listed if UNSPACED.match(word)}
-    return Words(splits, frozenset(whole), proclitics, enclitics, multiword=multiword > 0)
+    rivals = {
+        form: words
+        for form, counts in seen.items()
+        for words, count in counts.most_common(2)[1:]
+        if count >= max(2, RIVAL_SHARE * counts.total()) and all(words)
+    }
+    return Words(
+        splits,
+        frozenset(whole),
+        {form: _aligned(form, words) for form, words in rivals.items()},
+        _rival_weights(blank, chunks, rivals) if rivals else {},
+        proclitics,
+        enclitics,
+        multiword=multiword > 0,
+    )
+
+
+def _rival_weights(
+    blank: LearnedTokenizer, chunks: Sequence[Chunk], rivals: dict[str, tuple[str, ...]]
+) -> dict[str, float]:
+    from unilemma.text.lattices import Lattices
+
+    lattices, texts = Lattices(), ["", *(chunk.text for chunk in chunks), ""]
+    for index, chunk in enumerate(chunks):
+        if rival := rivals.get(blank.core(chunk.text)):
+            words = (blank.key(word) for token in chunk.tokens for word in token.words)
+            is_rival = tuple(word for word in words if any(map(str.isalnum, word))) == rival
+            lattices.add_choice(blank.neighbours(*texts[index : index + 3]), is_rival)
+    return lattices.fit(PENALTY)
 
 
 def _unbroken(tokens: Sequence[Token]) -> Iterator[list[Token]]:
@@ -125,38 +162,32 @@ def weigh_words(
         return dataclasses.replace(words, whole=frozenset(needed))
     from unilemma.text.lattices import Lattices
 
-    frequent = {w: n.bit_length() for w, n in counts.most_common(MAX_OTHER_WORDS) if w.isalpha()}
+    most = min(MAX_OTHER_WORDS, OTHER_WORDS_PER_SPLIT * len(words.splits))
+    frequent = {w: n.bit_length() for w, n in counts.most_common(most) if w.isalpha()}
     likeliest = sorted(map(key, listed), key=lambda word: (-counts[word], len(word), word))
-    informed = dataclasses.replace(
-        words, frequent=frequent, listed=frozenset(likeliest[:MAX_OTHER_WORDS])
-    )
+    informed = dataclasses.replace(words, frequent=frequent, listed=frozenset(likeliest[:most]))
     capitalised = {key(t.form): t.form[0].isupper() for chunk in chunks for t in chunk.tokens}
     examples = [*words.splits.items(), *((form, ()) for form in sorted(words.whole))]
     random.Random(0).shuffle(examples)
-    lattices, inventory, reachable = Lattices(), informed.inventory, 0
+    lattices, inventory, predictable = Lattices(), informed.inventory, []
     for form, split in examples:
         # Each token is seen as a new one would be: with all that the others show.
         inventory.count(form, split, -1)
         junctions = inventory.junctions(form)
         if junctions and set(split) <= set(junctions):
-            states = [
-                0,
-                *(
-                    s
-                    for j in split
-                    for s in (2 * junctions.index(j) + 1, 2 * junctions.index(j) + 2)
-                ),
-                2 * len(junctions) + 1,
-            ]
+            odd = [2 * junctions.index(junction) + 1 for junction in split]
+            states = [0, *sorted([*odd, *(state + 1 for state in odd)]), 2 * len(junctions) + 1]
             right = set(itertools.pairwise(states))
             edges = list(informed.edges(form, capitalised.get(form, False), junctions))
             if right <= {edge[:2] for edge in edges}:
                 lattices.add((*edge, edge[:2] in right, 0) for edge in edges)
-                reachable += bool(split)
+                predictable += [(form, junction) for junction in split]
         inventory.count(form, split)
         if len(lattices) > MAX_EDGES:
             break
-    if reachable < MIN_GAIN:
+    if len(predictable) < MIN_PREDICTABLE:
         return words
     informed.weights = lattices.fit(PENALTY)
+    scores = sorted(informed.junction_score(*junction) for junction in predictable)
+    informed.floor = round(min(0, scores[int(FLOOR_QUANTILE * len(scores))]) - FLOOR_MARGIN, 2)
     return informed

@@ -8,15 +8,15 @@ from typing import NamedTuple, Self
 
 import regex
 
-from unilemma.text.sentences import DIGIT, END, LOWER, UNCAPITALISED, UPPER, beginning
+from unilemma.text.sentences import DIGIT, END, LOWER, MARK, UNCAPITALISED, UPPER, beginning
 from unilemma.text.spelling import plain_marks
-from unilemma.text.tokens import ADDRESS, Stored
+from unilemma.text.tokens import ADDRESS, UNSPACED, Stored
 
 RULE_WEIGHT = 2.0  # the log odds that labels must overcome: one clear example does not, three do
 LETTERS, DIGITS, LINK, EDGE = "a", "0", "link", ""  # any other atom's kind is its own mark
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\p{Line_Break=Complex_Context}]")
 _MAX_ATOMS_OF_A_FORM = 12
 _MAX_ADDRESS = 2000
+_LONG_WORD = 5  # from here on, length says no more about whether a word is abbreviated
 # Whole grapheme clusters. The modifier apostrophe is a letter, but is typed for the mark too.
 _ATOM = regex.compile(
     r"((?:(?!ʼ)(?=[\p{L}\p{M}\p{Word_Break=ALetter}])\X)+)|((?:(?=\p{N})\X)+)|(\X)"
@@ -25,6 +25,7 @@ _WITHIN_WORDS = regex.compile(r"[-'_\p{Word_Break=MidLetter}\p{Word_Break=Extend
 _WITHIN_NUMBERS = regex.compile(r"[-.:'\p{Word_Break=MidNum}\p{Word_Break=MidNumLet}]")
 _HEBREW = regex.compile(r"\p{Word_Break=Hebrew_Letter}")
 _WORDLIKE = LETTERS, DIGITS
+_COMMON_MARKS = ",.:;?!)"
 
 
 class Atom(NamedTuple):
@@ -35,6 +36,11 @@ class Atom(NamedTuple):
 
 
 _EDGE = Atom("", EDGE)
+
+
+def is_plain(text: str) -> bool:
+    """A quick test that most words pass, and only what is one run of letters."""
+    return text.isalpha() and "ʼ" not in text
 
 
 def atoms_of(chunk: str) -> list[Atom]:
@@ -73,7 +79,7 @@ class Gap(NamedTuple):
     def features(self, cut_before: bool) -> list[str]:
         before, left, right, after = atoms = self[:4]
         kinds = [atom.kind for atom in atoms]
-        shapes = list(map(_shape, atoms))
+        shapes = [_shape(a.text) if a.kind == LETTERS else a.kind for a in atoms]
         gap = self.kind
         features = [
             gap,
@@ -86,30 +92,28 @@ class Gap(NamedTuple):
             if atom.kind in _WORDLIKE:
                 features += (
                     f"{gap} shape {place} {shapes[place]}",
-                    f"{gap} length {place} {min(len(atom.text), 5)}",
+                    f"{gap} length {place} {min(len(atom.text), _LONG_WORD)}",
                 )
-            if atom.kind == LETTERS:
-                features.append(f"{gap} word {place} {atom.text.lower()}")
+            if atom.kind not in (DIGITS, LINK, EDGE):
+                features.append(f"{gap} text {place} {atom.text.lower()}")
         first, second = (left, after) if left.kind == LETTERS else (before, right)
         if first.kind == LETTERS and first.text.lower()[-3:] in second.text.lower():
             features.append(f"{gap} reduplicated")
         return features
 
 
-def _shape(atom: Atom) -> str:
-    if atom.kind != LETTERS:
-        return atom.kind
-    return "capitals" if atom.text.isupper() else beginning(atom.text)
+def _shape(word: str) -> str:
+    return "capitals" if word.isupper() else beginning(word)
 
 
-def gaps_of(atoms: Sequence[Atom], following: str) -> Iterator[Gap]:
+def _gaps(atoms: Sequence[Atom], following: str) -> Iterator[Gap]:
     padded = [_EDGE, *atoms, _EDGE]
     for index in range(1, len(atoms)):
         coming = ""
         if atoms[index].kind == ".":
-            rest = [atom.text for atom in atoms[index + 1 : index + 4]]
-            ahead = beginning("".join(rest)) if rest else None
-            coming = following if ahead in (None, "mark") else ahead
+            rest = "".join(atom.text for atom in atoms[index + 1 : index + 4])
+            coming = beginning(rest) if rest else MARK
+            coming = following if coming == MARK else coming
         yield Gap(*padded[index - 1 : index + 3], coming)
 
 
@@ -148,12 +152,33 @@ class Marks:
             stored["weights"],
         )
 
+    @functools.cached_property
+    def _named(self) -> frozenset[str]:
+        """The words that a known form, an abbreviation or a weight singles out."""
+        names = (name.rpartition(" ")[2] for name in self.weights)
+        forms = (form[:-1] for form in self.forms)
+        return frozenset([*names, *forms, *map(str.lower, self.abbreviations)])
+
+    @functools.cached_property
+    def _stays(self) -> dict[tuple[str, str, str, int], bool]:
+        return {}
+
     def cut(self, chunk: str, following: str, key: Callable[[str], str]) -> list[str]:
+        word, mark = chunk[:-1], chunk[-1]
+        if mark not in _COMMON_MARKS or not is_plain(word) or key(word) in self._named:
+            return self._cut(chunk, following, key)
+        # Most chunks are a word and a mark, and all words of one shape and length fare alike.
+        case = mark, following, _shape(word), min(len(word), _LONG_WORD)
+        if case not in self._stays:
+            self._stays[case] = len(self._cut(chunk, following, key)) == 1
+        return [chunk] if self._stays[case] else [word, mark]
+
+    def _cut(self, chunk: str, following: str, key: Callable[[str], str]) -> list[str]:
         atoms = atoms_of(chunk)
         if len(atoms) == 1:
             return [chunk]
         cuts = [True]
-        for gap, cut in zip(gaps_of(atoms, following), self.by_rule(atoms, following)):
+        for gap, cut in self.by_rule(atoms, following):
             if gap.kind in self.disputed:
                 evidence = sum(self.weights.get(name, 0) for name in gap.features(cuts[-1]))
                 cut = evidence + (RULE_WEIGHT if cut else -RULE_WEIGHT) > 0
@@ -161,7 +186,7 @@ class Marks:
         offsets = itertools.accumulate((len(atom.text) for atom in atoms), initial=0)
         bounds = itertools.compress(offsets, [*cuts, True])
         tokens = [chunk[start:end] for start, end in itertools.pairwise(bounds)]
-        return self._rejoined(tokens, key) if self.forms else tokens
+        return self._rejoined(tokens, key) if self.forms and len(tokens) > 1 else tokens
 
     def _rejoined(self, tokens: list[str], key: Callable[[str], str]) -> list[str]:
         """A known form is never cut."""
@@ -174,12 +199,10 @@ class Marks:
             start = end
         return joined
 
-    def by_rule(self, atoms: Sequence[Atom], following: str) -> list[bool]:
-        """For each gap, whether it is cut."""
-        padded = [_EDGE, _EDGE, _EDGE, *atoms, _EDGE]
-        cuts = []
+    def by_rule(self, atoms: Sequence[Atom], following: str) -> Iterator[tuple[Gap, bool]]:
+        """Each gap, and whether it is cut."""
         quoted = atoms[0].kind == "'" and "'" not in self.initial
-        for index, gap in enumerate(gaps_of(atoms, following)):
+        for index, gap in enumerate(_gaps(atoms, following)):
             before, left, right, after, _ = gap
             if left.kind in _WORDLIKE and right.kind in _WORDLIKE:
                 joined = not UNSPACED.match(left.text[-1]) and not UNSPACED.match(right.text)
@@ -187,9 +210,12 @@ class Marks:
                 if after.kind in _WORDLIKE:
                     joined = self._is_inner(left, right, after)
                 elif right.kind == ".":
-                    joined = after.kind != "." and self.is_abbreviation(before, left, gap.following)
+                    dotted = before.kind == "." and left.kind == LETTERS and len(left.text) <= 2
+                    joined = after.kind != "." and (
+                        dotted or self.is_abbreviation(left.text, gap.following)
+                    )
                 else:
-                    joined = self._is_final(padded[index + 1], gap, quoted)
+                    joined = self._is_final(atoms[index - 2] if index > 1 else _EDGE, gap, quoted)
             elif right.kind in _WORDLIKE:
                 if before.kind in _WORDLIKE:
                     joined = self._is_inner(before, left, right)
@@ -197,17 +223,14 @@ class Marks:
                     joined = self._is_initial(before, left, right)
             else:
                 joined = left.kind == right.kind and left.kind in (".", "-", *self.inner)
-            cuts.append(not joined)
-        return cuts
+            yield gap, not joined
 
-    def is_abbreviation(self, before: Atom, word: Atom, following: str) -> bool:
-        """Whether the full stop after this atom belongs to it."""
-        if word.kind == DIGITS:
+    def is_abbreviation(self, word: str, following: str) -> bool:
+        """Whether a full stop after the word belongs to it."""
+        if word[-1].isdigit():
             return following in (LOWER, UNCAPITALISED)  # an ordinal
-        if following == LOWER or (before.kind == "." and len(word.text) <= 2):
-            return True
-        is_initial = len(word.text) == 1 and word.text.isupper() and following == UPPER
-        return is_initial or (word.text in self.abbreviations and following != END)
+        is_initial = len(word) == 1 and word.isupper() and following == UPPER
+        return following == LOWER or is_initial or (word in self.abbreviations and following != END)
 
     def _is_inner(self, left: Atom, mark: Atom, right: Atom) -> bool:
         if left.kind == right.kind == DIGITS:

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Self
 import regex
 
 from unilemma.text.sentences import abbreviations_file
-from unilemma.text.tokens import ADDRESS, CONTROLS, Stored, Tokenizer
+from unilemma.text.tokens import CONTROLS, MAIL_ADDRESS, Stored, Tokenizer
 
 if TYPE_CHECKING:
     import sacremoses
     from sentence_splitter import SentenceSplitter
 
+_ADDRESS = regex.compile(rf"(?:https?://|www\.)\S*[\w/]|{MAIL_ADDRESS}", regex.I)
 MAX_CHUNK_LENGTH = 1000  # more characters without a space are no words, and stay one token
 _APOSTROPHES = "'’"
 _MOSES_SPLITS_CLITICS = {"en", "fr", "it"}
@@ -49,7 +50,11 @@ class MosesTokenizer(Tokenizer):
         for forms in sources:
             counts: Counter[tuple[int, str]] = Counter()
             for form in forms:
-                if not form.isalpha() and regex.search(r"\p{L}", form) and not ADDRESS.search(form):
+                if (
+                    not form.isalpha()
+                    and regex.search(r"\p{L}", form)
+                    and not _ADDRESS.search(form)
+                ):
                     initial, inner, final = _EDGES.fullmatch(form).groups()  # type: ignore[union-attr]
                     marks = regex.findall(r"[^\p{L}\p{M}\p{N}\s]", inner), initial, final
                     counts.update({(i, mark) for i, found in enumerate(marks) for mark in found})
@@ -114,7 +119,7 @@ def _protected(tokenizer: MosesTokenizer, quoted: bool) -> regex.Pattern[str]:
     inner = any_of(f":{apostrophes}{tokenizer.inner}")
     final = any_of([mark for mark in tokenizer.final if not (quoted and mark in _APOSTROPHES)])
     patterns = [
-        ADDRESS.pattern,
+        _ADDRESS.pattern,
         _LETTER_LIKE,
         rf"(?<=[\p{{L}}\p{{M}}\d]){inner}{{1,2}}(?=\p{{L}})",
         rf"(?<!\w){any_of(tokenizer.initial)}(?=\p{{L}})",

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import regex
 
+from unilemma.text.tokens import UNSPACED
+
 # What follows a mark. UNCAPITALISED is a small letter in a paragraph that has no capitals at all.
 UPPER, LOWER, UNCAPITALISED, CASELESS, DIGIT, MARK, END = (
     "upper", "lower", "uncapitalised", "caseless", "digit", "mark", "end",
@@ -55,6 +57,25 @@ def ending(forms: Sequence[str]) -> tuple[str, str, bool]:
     while last and CLOSING.fullmatch(forms[last]):
         last -= 1
     return forms[last], forms[last - 1] if last else "", last < len(forms) - 1
+
+
+def split_unspaced(forms: Sequence[str]) -> list[list[str]]:
+    """A chunk's tokens by sentence. Only Latin's marks need a space after them to end one."""
+    parts: list[list[str]] = [[]]
+    terminal = ""
+    for index, form in enumerate(forms, 1):
+        if TERMINAL.fullmatch(form):
+            terminal = form
+        elif terminal and not (
+            SURELY_CLOSING.match(form) or (index == len(forms) and CLOSING.match(form))
+        ):
+            if terminal not in _ALSO_WITHIN_SENTENCES or (
+                terminal in "?!" and UNSPACED.match(form)
+            ):
+                parts.append([])
+            terminal = ""
+        parts[-1].append(form)
+    return parts
 
 
 def situation(mark: str, abbreviated: bool, closed: bool, following: str) -> str:

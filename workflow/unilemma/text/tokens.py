@@ -11,9 +11,11 @@ import regex
 
 from unilemma.text.spelling import Spelling
 
-ADDRESS = regex.compile(
-    r"(?:https?://|www\.)\S*[\w/]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", regex.I
-)
+MAIL_ADDRESS = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+_SITE = r"[a-z]{2,12}://|www\.|(?<![\w.-])(?:[a-z\d-]{1,63}\.){1,4}[a-z]{2,6}/"
+ADDRESS = regex.compile(rf"(?:{_SITE})\S*[\w/]|{MAIL_ADDRESS}", regex.I)
+# The letters of scripts that are written without spaces between words.
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\p{Line_Break=Complex_Context}]")
 CONTROLS = re.compile(r"[\0-\x08\x0e-\x1b\x7f]")
 
 Stored = dict[str, Any]  # a JSON object

@@ -2,26 +2,29 @@
 
 import functools
 import itertools
+import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import regex
 
-from unilemma.text.marks import UNSPACED
 from unilemma.text.spelling import Spelling, plain_marks
-from unilemma.text.tokens import Stored
+from unilemma.text.tokens import UNSPACED, Stored
 
 MAX_TOKEN_LENGTH = 1000  # anything longer is left whole
 MAX_PIECE_LENGTH = 24  # of a word that has other possible junctions within it
+_MAX_STEM = 6
+_CLITIC_COUNT = 3  # tokens; with fewer, it is not clear which side of a junction is the clitic
 _START, _END = "^", "$"
 # Stress, tone and chant marks: the accents that no letter is composed with.
 _ACCENT = regex.compile(
     r"[^\0-\u02ff\P{M}](?<=[\p{ccc=220}\p{ccc=222}\p{ccc=228}\p{ccc=230}\u05bd])"
 )
 _POINT = regex.compile(r"\P{ccc=0}")
+_LETTER = regex.compile(r"\p{L}")
 _CLUSTER = regex.compile(r"\X")
 _IDEOGRAPH = regex.compile(r"\p{Ideographic}")
 
@@ -80,44 +83,66 @@ class Edge(NamedTuple):
 class Inventory:
     """What the labels' split tokens are made of. Each distinct token counts once."""
 
-    def __init__(self) -> None:
+    def __init__(self, splits: Mapping[str, Split], whole: Iterable[str]) -> None:
         self.places: Counter[tuple[str, str]] = Counter()  # a word, and its place in a token
         self.words: Counter[str] = Counter()
         self.unpointed: Counter[str] = Counter()
-        # A junction with the text from it to the next on one side -> where in that text it lies.
-        self.cues: dict[str, Counter[Junction]] = defaultdict(Counter)
-        self.cue_beginnings: set[str] = set()
+        self.stems: Counter[str] = Counter()  # every beginning of an unpointed word
+        # Of a junction's two cues, the commoner is the clitic's. The host's would mostly mislead.
+        pairs = [pair for key, split in splits.items() for pair in _cues(key, split)]
+        counts = Counter(cue for pair in pairs for cue in pair)
+        cues = set()
+        for pair in pairs:
+            commoner = max(pair, key=counts.__getitem__)
+            cues.update(
+                cue for cue, _ in ([commoner] if counts[commoner] >= _CLITIC_COUNT else pair)
+            )
+        self.cues: dict[str, Counter[Junction]] = {cue: Counter() for cue in cues}
+        self._beginnings = {part for cue in cues for part in itertools.accumulate(cue)}
+        self._any_cue = re.compile("|".join(map(re.escape, sorted(cues))))
+        for key, split in itertools.chain(splits.items(), ((key, ()) for key in whole)):
+            self.count(key, split)
 
     def count(self, key: str, split: Split, times: int = 1) -> None:
         words = words_of(key, split)
         for index, word in enumerate(words):
             self.places[word, _place(index == 0, index == len(words) - 1)] += times
             self.words[word] += times
-            self.unpointed[_unpointed(word)] += times
-        padded = f"{_START}{key}{_END}"
-        for index, (start, end, spelled) in enumerate(split):
-            if " " not in spelled:
-                continue
-            left = split[index - 1].end + 1 if index else 0
-            right = split[index + 1].start + 1 if index + 1 < len(split) else len(padded)
-            for first, last in (left, end + 1), (start + 1, right):
-                if cue := padded[first:last].strip(_START + _END) and padded[first:last]:
-                    self.cues[cue][Junction(start + 1 - first, end + 1 - first, spelled)] += times
-                    self.cue_beginnings.update(itertools.accumulate(cue))
+            self.unpointed[bare := _unpointed(word)] += times
+            for stem in itertools.accumulate(bare[:_MAX_STEM]):
+                self.stems[stem] += times
+        for cue, junction in itertools.chain.from_iterable(_cues(key, split)):
+            if cue in self.cues:
+                self.cues[cue][junction] += times
 
     def junctions(self, key: str) -> list[Junction]:
         """Where the token might be split: beside anything that was split off another."""
-        padded, found = f"{_START}{key}{_END}", set()
-        beginnings, cues = self.cue_beginnings, self.cues
-        for first in range(len(padded) - 1):
-            last = first + 1
-            while last <= len(padded) and (cue := padded[first:last]) in beginnings:
-                if cue in cues:
-                    for (start, end, spelled), count in cues[cue].items():
-                        if count:
-                            found.add(Junction(start + first - 1, end + first - 1, spelled))
+        padded, found, first = f"{_START}{key}{_END}", set(), -1
+        while first < len(key) and (match := self._any_cue.search(padded, first + 1)):
+            first, last = match.span()  # the shortest, as they are sorted
+            while last <= len(padded) and (cue := padded[first:last]) in self._beginnings:
+                for (start, end, spelled), count in self.cues.get(cue, {}).items():
+                    if count:
+                        found.add(Junction(start + first - 1, end + first - 1, spelled))
                 last += 1
-        return sorted(junction for junction in found if _is_possible(key, junction))
+        return (
+            sorted(junction for junction in found if _is_possible(key, junction)) if found else []
+        )
+
+
+def _cues(key: str, split: Split) -> Iterator[list[tuple[str, Junction]]]:
+    """For each junction, the text up to the next on either side, and where in that it lies."""
+    padded = f"{_START}{key}{_END}"
+    for index, (start, end, spelled) in enumerate(split):
+        left = split[index - 1].end + 1 if index else 0
+        right = split[index + 1].start + 1 if index + 1 < len(split) else len(padded)
+        cues = [
+            (padded[first:last], Junction(start + 1 - first, end + 1 - first, spelled))
+            for first, last in ((left, end + 1), (start + 1, right))
+            if padded[first:last].strip(_START + _END)
+        ]
+        if cues and " " in spelled:
+            yield cues
 
 
 def _is_possible(key: str, junction: Junction) -> bool:
@@ -139,52 +164,64 @@ def _unpointed(word: str) -> str:
     return word if word.isalpha() else _POINT.sub("", word)
 
 
+def _stored_splits(splits: dict[str, Split]) -> Stored:
+    return {key: list(map(list, split)) for key, split in splits.items()}
+
+
+def _loaded_splits(stored: Stored) -> dict[str, Split]:
+    return {key: tuple(map(Junction._make, split)) for key, split in stored.items()}
+
+
 @dataclass
 class Words:
     """Tokens are given by their keys."""
 
     splits: dict[str, Split] = field(default_factory=dict)  # the labels' tokens of several words
     whole: frozenset[str] = frozenset()  # and those of one, if any token is split at all
+    rivals: dict[str, Split] = field(default_factory=dict)  # a second way with the same token
+    rival_weights: dict[str, float] = field(default_factory=dict)  # by feature of its neighbours
     proclitics: tuple[str, ...] = ()  # labelled forms such as l' and n't, the longest first
     enclitics: tuple[str, ...] = ()
     listed: frozenset[str] = frozenset()  # in the tables or the dictionary
     frequent: dict[str, int] = field(default_factory=dict)  # the bit length of a count in the text
     weights: dict[str, float] = field(default_factory=dict)  # by feature of an edge
+    floor: float = 0.0  # a junction with a lower score of its own is not considered
     multiword: bool = False  # whether words that are simply joined make a multiword token
 
     def stored(self) -> Stored:
         return {
-            "splits": {key: list(map(list, split)) for key, split in self.splits.items()},
+            "splits": _stored_splits(self.splits),
             "whole": sorted(self.whole),
+            "rivals": _stored_splits(self.rivals),
+            "rival_weights": self.rival_weights,
             "proclitics": list(self.proclitics),
             "enclitics": list(self.enclitics),
             "listed": sorted(self.listed),
             "frequent": self.frequent,
             "weights": self.weights,
+            "floor": self.floor,
             "multiword": self.multiword,
         }
 
     @classmethod
     def load(cls, stored: Stored) -> Self:
         return cls(
-            {key: tuple(map(Junction._make, split)) for key, split in stored["splits"].items()},
+            _loaded_splits(stored["splits"]),
             frozenset(stored["whole"]),
+            _loaded_splits(stored["rivals"]),
+            stored["rival_weights"],
             tuple(stored["proclitics"]),
             tuple(stored["enclitics"]),
             frozenset(stored["listed"]),
             stored["frequent"],
             stored["weights"],
+            stored["floor"],
             stored["multiword"],
         )
 
     @functools.cached_property
     def inventory(self) -> Inventory:
-        inventory = Inventory()
-        for key, split in self.splits.items():
-            inventory.count(key, split)
-        for key in self.whole:
-            inventory.count(key, ())
-        return inventory
+        return Inventory(self.splits, self.whole)
 
     def split(self, key: str, capitalised: bool) -> Split:
         if key in self.splits:
@@ -192,11 +229,16 @@ class Words:
         if key in self.whole or len(key) > MAX_TOKEN_LENGTH:
             return ()
         if self.weights and (junctions := self.inventory.junctions(key)):
-            if split := self._best(key, capitalised, junctions):
+            junctions = [j for j in junctions if self.junction_score(key, j) >= self.floor]
+            if junctions and (split := self._best(key, capitalised, junctions)):
                 return split
         elif UNSPACED.match(key):
             return self._longest_matches(key)
         return () if key.isalpha() else self._at_clitics(key)
+
+    def junction_score(self, key: str, junction: Junction) -> float:
+        """What the letters around it say, which is quicker to find than what the words say."""
+        return sum(map(self.weights.get, _junction_features(key, *junction), itertools.repeat(0.0)))
 
     def edges(self, key: str, capitalised: bool, junctions: Sequence[Junction]) -> Iterator[Edge]:
         """Ordered by target. Junction i leads from state 2i + 1 to 2i + 2."""
@@ -236,6 +278,18 @@ class Words:
             f"labelled {anywhere} {similar} {min(length, 4)}",
             f"{place} capital {capitalised} {bool(anywhere)}",
         ]
+        if not similar:
+            stems = itertools.accumulate(bare[:_MAX_STEM])
+            shared = len(list(itertools.takewhile(inventory.stems.get, stems)))
+            features += f"{place} stem {shared}", f"stem {shared} and {min(len(bare) - shared, 4)}"
+        if bare != word:
+            pattern = _LETTER.sub("_", word)
+            features += (
+                f"bare {bare}",
+                f"bare {bare[:2]}-",
+                f"bare -{bare[-2:]}",
+                f"points {pattern}",
+            )
         if self.listed:
             features.append(f"{place} listed {listed} {bool(anywhere)} {min(length, 4)}")
         if self.frequent:
@@ -248,16 +302,8 @@ class Words:
                 f"word {word} after {before}",
             )
         else:
-            features += (
-                f"begins {word[:1]}",
-                f"begins {word[:2]}",
-                f"begins {word[:3]}",
-                f"begins {word[:4]}",
-                f"ends {word[-1:]}",
-                f"ends {word[-2:]}",
-                f"ends {word[-3:]}",
-                f"ends {word[-4:]}",
-            )
+            for n in range(1, min(len(word), 4) + 1):
+                features += f"begins {word[:n]}", f"ends {word[-n:]}"
         return features
 
     def _best(self, key: str, capitalised: bool, junctions: Sequence[Junction]) -> Split:
@@ -278,16 +324,10 @@ class Words:
         start, end, cuts = 0, len(key), []
         while key[start:end] not in self.whole:
             rest = key[start:end]
-            if clitic := next(
-                (c for c in self.proclitics if rest.startswith(c) and rest[len(c) :][:1].isalnum()),
-                "",
-            ):
-                cuts.append(start := start + len(clitic))
-            elif clitic := next(
-                (c for c in self.enclitics if rest.endswith(c) and rest[: -len(c)][-1:].isalnum()),
-                "",
-            ):
-                cuts.append(end := end - len(clitic))
+            if size := _clitic_length(rest, self.proclitics, at_start=True):
+                cuts.append(start := start + size)
+            elif size := _clitic_length(rest, self.enclitics, at_start=False):
+                cuts.append(end := end - size)
             else:
                 break
         return tuple(Junction(cut, cut, " ") for cut in sorted(cuts))
@@ -306,12 +346,20 @@ class Words:
         return tuple(Junction(cut, cut, " ") for cut in sorted(cuts - {0, len(key)}))
 
 
+def _clitic_length(key: str, clitics: tuple[str, ...], at_start: bool) -> int:
+    """Of the first that stands at that end of the key, against a letter or digit."""
+    if (key.startswith if at_start else key.endswith)(clitics):
+        for clitic in clitics:
+            host = key.removeprefix(clitic) if at_start else key.removesuffix(clitic)[::-1]
+            if len(host) < len(key) and host[:1].isalnum():
+                return len(clitic)
+    return 0
+
+
 def _junction_features(key: str, start: int, end: int, spelled: str) -> list[str]:
     left, right = _START + key[max(0, start - 5) : start], key[end : end + 5] + _END
     rule = f"{key[start:end]}>{spelled}"
-    return [
-        rule,
-        *(f"{left[-n:]}[{rule}]" for n in (1, 2, 3, 4, 5)),
-        *(f"[{rule}]{right[:n]}" for n in (1, 2, 3, 4, 5)),
-        *(f"{left[-m:]}[{rule}]{right[:n]}" for m, n in ((1, 1), (2, 1), (1, 2), (2, 2))),
-    ]
+    middle, after = f"[{rule}]", [right[:1], right[:2], right[:3], right[:4], right]
+    ends = [part + middle for part in (left[-1:], left[-2:], left[-3:], left[-4:], left[-5:])]
+    both = [ends[0] + after[0], ends[1] + after[0], ends[0] + after[1], ends[1] + after[1]]
+    return [rule, *ends, *[middle + part for part in after], *both]
