@@ -252,6 +252,14 @@ def test_the_conda_environment_has_the_pinned_versions():
     )
 
 
+def test_the_manuals_configs_are_valid():
+    manual = (ROOT / "docs/configuration.md").read_text("utf-8")
+    first, *others = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL))
+    assert len(plan_of(first).cells) == 3 * (3 + 4) and len(others) == 3
+    for change in others:
+        checked_config(first | change | {"systems": first["systems"] | change.get("systems", {})})
+
+
 def test_the_manual_lists_every_setting():
     manual = (ROOT / "docs/systems.md").read_text("utf-8") + (
         ROOT / "docs/configuration.md"

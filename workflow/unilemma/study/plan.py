@@ -163,16 +163,13 @@ class _LanguagePlan:
         return self._add(output, inputs, seed=cell.seed)
 
     def _model(self, cell: Cell) -> Artefact:
-        system, (labels, _, whole) = (
-            self.config.systems[cell.system],
-            parse_condition(cell.condition),
-        )
+        system = self.config.systems[cell.system]
+        labels, _, whole = parse_condition(cell.condition)
         train_as_text = self.config.train_as_text and "text" in whole
         inputs = {"examples": [self.examples(cell.condition, cell.seed)], **self._resources(cell)}
         if "text" in inputs:
-            inputs["text"] = [
-                self._text(cell, {**inputs, **self._files("train")} if labels else inputs)
-            ]
+            treebank = self._files("train") if labels else {}
+            inputs["text"] = [self._text(cell, inputs | treebank)]
         if train_as_text or (labels and runs_as_lemmatizer(system)):
             inputs |= self._files("train")
         if system.validation:
