@@ -195,6 +195,13 @@ def test_markup_that_is_never_closed_does_not_stall_a_dump(write, opening, repea
     assert done.stdout.startswith("Kvar .\n")
 
 
+@pytest.mark.parametrize("repeated", ["🇸", "\u0f73", "\u0651\u0591", "a-", "。"], ids=ascii)
+def test_a_long_line_without_a_space_does_not_stall_the_tokenizer(write, repeated):
+    path = write("text.txt", f"Kvar.\n{repeated * 100_000}")
+    done = run_capped({"RLIMIT_CPU": 20}, "sentences", "--language", "sv", path)
+    assert done.returncode == 0 and done.stdout.startswith("Kvar .\n")
+
+
 def test_plain_text_as_people_save_it(sentences):
     clean = sentences("Två ord.\nEn rad.\n")
     assert clean == ["Två ord .", "En rad ."]

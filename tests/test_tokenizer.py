@@ -1,3 +1,4 @@
+import itertools
 import json
 import pickle
 import random
@@ -44,7 +45,20 @@ def shown(tokenizer, text):
 
 
 RULES = learned()
-HOSTS = "kitab bayt qalam walad bint madrasa shams qamar nahr jabal bahr tariq".split()
+HOSTS = [
+    "kitab",
+    "bayt",
+    "qalam",
+    "walad",
+    "bint",
+    "madrasa",
+    "shams",
+    "qamar",
+    "nahr",
+    "jabal",
+    "bahr",
+    "tariq",
+]
 CLITICS = [f"wa{host}>wa+{host} {host} {host}hum>{host}+hum|." for host in HOSTS]
 
 
@@ -113,17 +127,17 @@ def test_new_tokens_are_split_like_the_labelled_ones():
 
 
 def test_a_change_where_two_words_meet_carries_over():
-    stems = "avar maram kal pal nagar malar kadal vayal".split()
+    stems = ["avar", "maram", "kal", "pal", "nagar", "malar", "kadal", "vayal"]
     tokenizer = learned(sentences=[f"{s}um>{s}0+vum {s}0" for s in stems])
     assert shown(tokenizer, "kovilum") == "kovil0 vum"
 
 
 def test_text_without_spaces_is_split_like_the_labels():
-    words = "我们 他们 喜欢 学习 北京 中文 老师 学生 的 在 了".split()
+    words = ["我们", "他们", "喜欢", "学习", "北京", "中文", "老师", "学生", "的", "在", "了"]
     choose = random.Random(1).sample
     tokenizer = learned(sentences=["|".join([*choose(words, 5), "。"]) for _ in range(60)])
     assert tokenizer.tokens("老师喜欢在北京学习中文。" * 100) == 100 * [
-        [Token(word, (word,)) for word in "老师 喜欢 在 北京 学习 中文 。".split()]
+        [Token(word, (word,)) for word in ["老师", "喜欢", "在", "北京", "学习", "中文", "。"]]
     ]
 
 
@@ -133,7 +147,7 @@ def test_the_next_word_decides_an_ambiguous_token():
 
 
 def test_labels_overrule_the_rules():
-    pairs = zip(HOSTS, HOSTS[1:])
+    pairs = itertools.pairwise(HOSTS)
     tokenizer = learned(sentences=[f"{a}|-|{b} Rp|{len(a)}{len(b)} ·" for a, b in pairs])
     assert shown(tokenizer, "ab-cd Rp900 · ef") == "ab - cd Rp 900 · // ef"
 

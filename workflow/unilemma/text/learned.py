@@ -119,6 +119,8 @@ class LearnedTokenizer(Tokenizer):
 
     def by_sentence(self, forms: list[str], following: str) -> list[list[str]]:
         """A chunk's forms, with a new list wherever a sentence has ended."""
+        if not forms:
+            return [[]]
         parts = sentences.split_unspaced(forms) if len(forms) > 2 or len(forms[0]) == 1 else [forms]
         situation, by_rule = self.ending(forms, following)
         return [*parts, []] if self.ends.get(situation, by_rule) else parts

@@ -18,9 +18,10 @@ _MAX_ATOMS_OF_A_FORM = 12
 _MAX_ADDRESS = 2000
 _LONG_WORD = 5  # from here on, length says no more about whether a word is abbreviated
 # Whole grapheme clusters. The modifier apostrophe is a letter, but is typed for the mark too.
-_ATOM = regex.compile(
-    r"((?:(?!ʼ)(?=[\p{L}\p{M}\p{Word_Break=ALetter}])\X)+)|((?:(?=\p{N})\X)+)|(\X)"
-)
+_LETTER_RUN = r"(?:(?!ʼ)(?=[\p{L}\p{M}\p{Word_Break=ALetter}])\X)+"
+# \X would count back to the first of a row of flags each time.
+_FLAG = r"\p{Regional_Indicator}{2}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*"
+_ATOM = regex.compile(rf"({_LETTER_RUN})|((?:(?=\p{{N}})\X)+)|({_FLAG}|\X)")
 _WITHIN_WORDS = regex.compile(r"[-'_\p{Word_Break=MidLetter}\p{Word_Break=ExtendNumLet}]")
 _WITHIN_NUMBERS = regex.compile(r"[-.:'\p{Word_Break=MidNum}\p{Word_Break=MidNumLet}]")
 _HEBREW = regex.compile(r"\p{Word_Break=Hebrew_Letter}")

@@ -2,10 +2,9 @@
 
 import bisect
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
-from unilemma.text.spelling import Spelling
+from unilemma.text.spelling import Spelling, normalized
 from unilemma.text.tokens import CONTROLS
 
 _CHUNK = re.compile(r"\S+")
@@ -23,7 +22,7 @@ def locate(line: str, forms: Iterable[str], spelling: Spelling) -> Iterator[tupl
 
     def size(text: str) -> int:
         """The same before and after cleaning, and never less for a longer text."""
-        return len(unicodedata.normalize("NFD", spelling.clean(CONTROLS.sub("", text))))
+        return len(normalized("NFD", spelling.clean(CONTROLS.sub("", text))))
 
     chunks = _CHUNK.finditer(line, len(line) - len(line.lstrip("\ufeff")))
     start = limit = 0

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Literal
 
 import regex
 
@@ -25,6 +26,7 @@ _LOOK_ALIKES = {
 }
 _PLAIN_MARKS = str.maketrans({c: plain for plain, alike in _LOOK_ALIKES.items() for c in alike})
 _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES.values())}]")
+_PILE_OF_MARKS = regex.compile(r"(\p{M}{32})")
 _DOTLESS_I = {"az", "tr"}
 _TWO_LETTER_CODES = {
     "aze": "az",
@@ -53,6 +55,13 @@ def without_compound_marks(lemma: str) -> str:
     return _COMPOUND_MARK.sub("", lemma)
 
 
+def normalized(form: Literal["NFC", "NFD"], text: str) -> str:
+    """In linear time: sorting marks is quadratic, so an absurd pile of them is sorted in parts."""
+    if unicodedata.is_normalized(form, text):
+        return text
+    return "".join([unicodedata.normalize(form, part) for part in _PILE_OF_MARKS.split(text)])
+
+
 def plain_marks(text: str) -> str:
     """One apostrophe for all that look like it, and so on. The length stays the same."""
     return text.translate(_PLAIN_MARKS) if _LOOK_ALIKE.search(text) else text
@@ -73,7 +82,7 @@ class Spelling:
         """Normalise everything but case."""
         if text.isascii():
             return text
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = normalized("NFC", _INVISIBLE.sub("", text))
         for old, new in _REPLACEMENTS.get(self.language, {}).items():
             text = text.replace(old, new)
         return text

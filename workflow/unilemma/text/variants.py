@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from unilemma.text.spelling import Spelling, plain_marks
+from unilemma.text.spelling import Spelling, normalized, plain_marks
 from unilemma.text.tokens import Stored
 
 # A marked letter is taken for optional, as Russian ё is, if it is rare beside the bare letter and
@@ -124,7 +124,7 @@ class Variants:
         """A finished lemma in the labels' spelling."""
         if lemma in self.lemmas:
             return self.lemmas[lemma]
-        return unicodedata.normalize("NFD", lemma) if self.decomposed else lemma
+        return normalized("NFD", lemma) if self.decomposed else lemma
 
     def key(self, form: str) -> str:
         """The same for all variants, and in most cases the form itself."""
