@@ -98,6 +98,8 @@ def test_rules_without_labels(text, expected):
         ("l'=le enfant=enfant", "L'enfant, l’ami lʼeau", "L' enfant , l’ ami lʼ eau"),
         ("qu'=que l'=le aujourd'hui=aujourd'hui", "qu'l'a aujourd'hui", "qu' l' a aujourd'hui"),
         ("does=do n't=not 's='s", "doesn't couldn’t Ann's", "does n't could n’t Ann 's"),
+        ("'n=yn y'n=bod sy=bod", "sy'n", "sy 'n"),
+        ("왕=왕 이=이", "李儒 왕", "李儒 왕"),
         ("s-=sine dus=duce", "s-a dus", "s- a dus"),
         ("tz'=tz' k'ut=k'ut ch'a=ch'a", "tz'ikin xk'ut", "tz'ikin xk'ut"),
         ("Ankara'da=Ankara", "İzmir'de", "İzmir'de"),
@@ -155,6 +157,11 @@ def test_labels_overrule_the_rules():
 def test_labels_that_space_their_punctuation_do_not_make_every_full_stop_an_abbreviations():
     tokenizer = learned(sentences=[f"Dr. {host} etc. kom {host} ." for host in HOSTS])
     assert shown(tokenizer, "Dr. Ek kom hem. Nu") == "Dr. Ek kom hem . // Nu"
+
+
+def test_labels_that_space_their_brackets_do_not_make_them_letters():
+    tokenizer = learned(sentences=[f"{host[0]}) ( {host} ) ' {host} ' {host}'" for host in HOSTS])
+    assert shown(tokenizer, "(stil) 'ord'") == "( stil ) ' ord '"
 
 
 def test_the_text_is_read_once_and_ends_in_the_final_words():

@@ -76,7 +76,8 @@ def score_raw(
 
 
 def _read_gold(paths: Sequence[StrPath], encoding: str) -> tuple[_Segmentation, str]:
-    gold, parts = _Segmentation(), []
+    gold = _Segmentation()
+    parts: list[str] = []
     for path in paths:
         before = len(gold.words)
         for sentence in read_treebank(path, encoding):

@@ -165,7 +165,8 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
     def __init__(
         self, tokenizer: LearnedTokenizer, items_of: Callable[[str, bool], Iterable[Item]]
     ) -> None:
-        self.tokenizer, self.items_of = tokenizer, items_of
+        self.tokenizer = tokenizer
+        self.items_of: Callable[[str, bool], Iterable[Item]] = items_of
         self.ambiguous: set[str] = set()
         self.in_context: dict[tuple[str, str, bool], list[list[Item]]] = {}
 
@@ -220,7 +221,7 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
                 following = small = small or (UNCAPITALISED if paragraph.islower() else LOWER)
             first, *others = self._parts(chunks, index, following)
             result[-1] += first
-            result += map(list, others)
+            result += [part.copy() for part in others]
             if done > index + 1:  # quotes that close after a space
                 (result[-1] or result[len(result) - 2]).extend(flat(known[index + 1 : done]))  # type: ignore[arg-type]
         result[-1] += flat(known[done:index])  # type: ignore[arg-type]

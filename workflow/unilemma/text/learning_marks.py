@@ -18,7 +18,8 @@ RARE_SHARE = 0.002  # a mark in fewer of a source's words is taken for noise
 MAX_CHUNKS = 30_000  # distinct ones to weigh features on
 # These have rules of their own, or belong to a few known forms at most.
 _NEVER_IN_WORDS = regex.compile(r"""[-.,;!?"\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Sentence_Terminal}]""")
-_TRAILING = regex.compile(r"[\p{Terminal_Punctuation}…]+")
+_TRAILING = regex.compile(r"[\p{Terminal_Punctuation}…\p{Pe}\p{Quotation_Mark}]+")
+_LEADING = regex.compile(r"[\p{Ps}\p{Quotation_Mark}]+")
 
 
 class Chunk(NamedTuple):
@@ -137,11 +138,13 @@ def _corrected(marks: Marks, chunks: Sequence[Chunk]) -> Marks:
 
 
 def _with_marks(chunks: Sequence[Chunk]) -> Iterator[tuple[tuple[str, ...], str]]:
-    for previous, chunk in zip([None, *chunks], chunks):
+    for before, chunk, after in zip([None, *chunks], chunks, [*chunks[1:], None]):
         forms = tuple(token.form for token in chunk.tokens)
-        # Labels that space their punctuation still show that it is no part of the word before.
-        if previous and not previous.ends_sentence and _TRAILING.fullmatch(chunk.text):
-            forms = previous.tokens[-1].form, *forms
+        # Labels that space their punctuation still show that it is no part of the word beside it.
+        if before and not before.ends_sentence and _TRAILING.fullmatch(chunk.text):
+            yield (before.tokens[-1].form, *forms), chunk.following if "." in chunk.text else ""
+        if after and _LEADING.fullmatch(chunk.text):
+            yield (*forms, after.tokens[0].form), ""
         text = "".join(forms)
         if not text.isalpha() and " " not in text:
             yield forms, chunk.following if "." in text else ""

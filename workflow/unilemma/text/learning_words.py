@@ -7,6 +7,8 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+import regex
+
 from unilemma.text.learned import LearnedTokenizer
 from unilemma.text.learning_marks import Chunk
 from unilemma.text.marks import LETTERS, atoms_of
@@ -21,8 +23,12 @@ MAX_OTHER_WORDS, OTHER_WORDS_PER_SPLIT = 50_000, 100
 # New tokens' junctions score lower than those that were learned from.
 FLOOR_QUANTILE, FLOOR_MARGIN = 0.005, 0.5
 MIN_PREDICTABLE = 2  # junctions that the other tokens lead one to expect
+UNSPACED_SHARE = 0.2  # with fewer of the labels in it, a script is only quoted
+STRAY_SHARE = 0.001  # of the labels, which may hold a clitic that is usually cut off
 LETTER_SHARE = 0.01  # a mark within this many of the lemmas is a letter of the alphabet
 MAX_CLITIC_LENGTH = {"'": 7, "-": 4}  # with the mark: puisqu', -mi
+
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")  # no number or address of the text is kept
 
 Key = Callable[[str], str]
 
@@ -71,6 +77,7 @@ def learn_words(
         _rival_weights(blank, chunks, rivals) if rivals else {},
         proclitics,
         enclitics,
+        unspaced=sum(bool(UNSPACED.match(f)) for f, _ in pairs) >= UNSPACED_SHARE * len(pairs),
         multiword=multiword > 0,
     )
 
@@ -145,8 +152,12 @@ def _clitics(
             elif form[0] == mark or (mark == "'" and len(form) == 3 and not apostrophe_is_letter):
                 after.add(form)
 
+    stray = 1 + STRAY_SHARE * len(keys)
+
     def usually_cut(clitics: set[str], has: Callable[[str, str], bool]) -> tuple[str, ...]:
-        kept = (c for c in clitics if sum(has(f, c) for f in marked - clitics) <= 1 + leaning[c])
+        kept = (
+            c for c in clitics if sum(has(f, c) for f in marked - clitics) <= stray + leaning[c]
+        )
         return tuple(sorted(kept, key=lambda clitic: (-len(clitic), clitic)))
 
     return usually_cut(before, str.startswith), usually_cut(after, str.endswith)
@@ -159,11 +170,12 @@ def weigh_words(
     if not words.splits:
         # Only these can be mistaken for several words.
         needed = (form for form in words.whole if not form.isalpha() or UNSPACED.match(form))
-        return dataclasses.replace(words, whole=frozenset(needed))
+        has_hosts = words.proclitics or words.enclitics
+        return words if has_hosts else dataclasses.replace(words, whole=frozenset(needed))
     from unilemma.text.lattices import Lattices
 
     most = min(MAX_OTHER_WORDS, OTHER_WORDS_PER_SPLIT * len(words.splits))
-    frequent = {w: n.bit_length() for w, n in counts.most_common(most) if w.isalpha()}
+    frequent = {w: n.bit_length() for w, n in counts.most_common(most) if _LETTERS.fullmatch(w)}
     likeliest = sorted(map(key, listed), key=lambda word: (-counts[word], len(word), word))
     informed = dataclasses.replace(words, frequent=frequent, listed=frozenset(likeliest[:most]))
     capitalised = {key(t.form): t.form[0].isupper() for chunk in chunks for t in chunk.tokens}

@@ -115,7 +115,7 @@ def _gaps(atoms: Sequence[Atom], following: str) -> Iterator[Gap]:
             rest = "".join(atom.text for atom in atoms[index + 1 : index + 4])
             coming = beginning(rest) if rest else MARK
             coming = following if coming == MARK else coming
-        yield Gap(*padded[index - 1 : index + 3], coming)
+        yield Gap(padded[index - 1], padded[index], padded[index + 1], padded[index + 2], coming)
 
 
 @dataclass
@@ -231,7 +231,8 @@ class Marks:
         if word[-1].isdigit():
             return following in (LOWER, UNCAPITALISED)  # an ordinal
         is_initial = len(word) == 1 and word.isupper() and following == UPPER
-        return following == LOWER or is_initial or (word in self.abbreviations and following != END)
+        is_short = len(word) < _LONG_WORD and following == LOWER
+        return is_short or is_initial or (word in self.abbreviations and following != END)
 
     def _is_inner(self, left: Atom, mark: Atom, right: Atom) -> bool:
         if left.kind == right.kind == DIGITS:

@@ -50,7 +50,8 @@ Split = tuple[Junction, ...]
 
 
 def words_of(key: str, split: Split) -> list[str]:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, spelled in split:
         parts += key[done:start], spelled
         done = end
@@ -91,7 +92,7 @@ class Inventory:
         # Of a junction's two cues, the commoner is the clitic's. The host's would mostly mislead.
         pairs = [pair for key, split in splits.items() for pair in _cues(key, split)]
         counts = Counter(cue for pair in pairs for cue in pair)
-        cues = set()
+        cues: set[str] = set()
         for pair in pairs:
             commoner = max(pair, key=counts.__getitem__)
             cues.update(
@@ -186,6 +187,7 @@ class Words:
     frequent: dict[str, int] = field(default_factory=dict)  # the bit length of a count in the text
     weights: dict[str, float] = field(default_factory=dict)  # by feature of an edge
     floor: float = 0.0  # a junction with a lower score of its own is not considered
+    unspaced: bool = True  # false if the labels only quote a script that has no spaces
     multiword: bool = False  # whether words that are simply joined make a multiword token
 
     def stored(self) -> Stored:
@@ -200,6 +202,7 @@ class Words:
             "frequent": self.frequent,
             "weights": self.weights,
             "floor": self.floor,
+            "unspaced": self.unspaced,
             "multiword": self.multiword,
         }
 
@@ -216,6 +219,7 @@ class Words:
             stored["frequent"],
             stored["weights"],
             stored["floor"],
+            stored["unspaced"],
             stored["multiword"],
         )
 
@@ -232,7 +236,7 @@ class Words:
             junctions = [j for j in junctions if self.junction_score(key, j) >= self.floor]
             if junctions and (split := self._best(key, capitalised, junctions)):
                 return split
-        elif UNSPACED.match(key):
+        elif self.unspaced and UNSPACED.match(key):
             return self._longest_matches(key)
         return () if key.isalpha() else self._at_clitics(key)
 
@@ -324,13 +328,23 @@ class Words:
         start, end, cuts = 0, len(key), []
         while key[start:end] not in self.whole:
             rest = key[start:end]
-            if size := _clitic_length(rest, self.proclitics, at_start=True):
+            if size := self._clitic_length(rest, self.proclitics, at_start=True):
                 cuts.append(start := start + size)
-            elif size := _clitic_length(rest, self.enclitics, at_start=False):
+            elif size := self._clitic_length(rest, self.enclitics, at_start=False):
                 cuts.append(end := end - size)
             else:
                 break
         return tuple(Junction(cut, cut, " ") for cut in sorted(cuts))
+
+    def _clitic_length(self, key: str, clitics: tuple[str, ...], at_start: bool) -> int:
+        """Of the longest at that end of the key that leaves a known word, or else any word."""
+        if not (key.startswith if at_start else key.endswith)(clitics):
+            return 0
+        hosts = map(key.removeprefix if at_start else key.removesuffix, clitics)
+        possible = [
+            h for h in hosts if 0 < len(h) < len(key) and h[0 if at_start else -1].isalnum()
+        ]
+        return len(key) - len(max(possible, key=self.whole.__contains__, default=key))
 
     def _longest_matches(self, key: str) -> Split:
         """For a script without spaces: the known forms, and otherwise each ideograph, are words."""
@@ -344,16 +358,6 @@ class Words:
             if known or _IDEOGRAPH.match(key, start):
                 cuts |= {start, bounds[index]}
         return tuple(Junction(cut, cut, " ") for cut in sorted(cuts - {0, len(key)}))
-
-
-def _clitic_length(key: str, clitics: tuple[str, ...], at_start: bool) -> int:
-    """Of the first that stands at that end of the key, against a letter or digit."""
-    if (key.startswith if at_start else key.endswith)(clitics):
-        for clitic in clitics:
-            host = key.removeprefix(clitic) if at_start else key.removesuffix(clitic)[::-1]
-            if len(host) < len(key) and host[:1].isalnum():
-                return len(clitic)
-    return 0
 
 
 def _junction_features(key: str, start: int, end: int, spelled: str) -> list[str]:
