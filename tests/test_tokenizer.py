@@ -160,7 +160,7 @@ def test_labels_that_space_their_punctuation_do_not_make_every_full_stop_an_abbr
 
 
 def test_labels_that_space_their_brackets_do_not_make_them_letters():
-    tokenizer = learned(sentences=[f"{host[0]}) ( {host} ) ' {host} ' {host}'" for host in HOSTS])
+    tokenizer = learned(sentences=["a) b) c) d'", *(f"( {host} ) ' {host} '" for host in HOSTS)])
     assert shown(tokenizer, "(stil) 'ord'") == "( stil ) ' ord '"
 
 
