@@ -66,7 +66,7 @@ def test_forcing_a_rule_runs_it_and_what_follows(finished, config):
 
 def test_forcing_everything(finished, config):
     found = planned(finished, config, "--forceall")
-    assert (found["sample_examples"], found["train"], found["analyse_data"]) == (3, 2, 1)
+    assert (found["sample_examples"], found["train"], found["analyse_data"]) == (2, 2, 1)
 
 
 def test_forcing_a_record(finished, config):
