@@ -191,10 +191,8 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
         """A chunk's items, with a new list wherever a sentence has ended."""
         tokenizer, chunk, rival = self.tokenizer, chunks[index], False
         if chunk in self.ambiguous:
-            before, after = (
-                chunks[index - 1] if index else "",
-                "".join(chunks[index + 1 : index + 2]),
-            )
+            before = chunks[index - 1] if index else ""
+            after = chunks[index + 1] if index + 1 < len(chunks) else ""
             features = tokenizer.neighbours(before, chunk, after)
             rival = sum(tokenizer.words.rival_weights.get(name, 0) for name in features) > 0
         parts = self.in_context.get((chunk, following, rival))
@@ -219,9 +217,10 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
             following = sentences.beginning(chunks[done]) if done < len(chunks) else END
             if following == LOWER:
                 following = small = small or (UNCAPITALISED if paragraph.islower() else LOWER)
-            first, *others = self._parts(chunks, index, following)
-            result[-1] += first
-            result += [part.copy() for part in others]
+            parts = self._parts(chunks, index, following)
+            result[-1] += parts[0]
+            for part in parts[1:]:
+                result.append(part.copy())
             if done > index + 1:  # quotes that close after a space
                 (result[-1] or result[len(result) - 2]).extend(flat(known[index + 1 : done]))  # type: ignore[arg-type]
         result[-1] += flat(known[done:index])  # type: ignore[arg-type]

@@ -20,7 +20,7 @@ _MAX_FORMS = 300_000  # of each source, to judge the letters by
 _SHAPING = "\u200c\u200d\u0640"  # joiners and the Arabic tatweel change only how letters look
 _VIRAMA = 9  # the combining class of a mark that is never optional
 # Letters that keyboards for neighbouring languages give for one another.
-_SAME_LETTERS = str.maketrans("يىكۀەھςşţ", "ییکههہσșț")
+_SAME_LETTERS = str.maketrans("يىكşţ", "ییکșț")
 _CYRILLIC, _LATIN = "аеорсухіјѕһӕәӑӗҫӧӱ", "aeopcyxijshæəăĕçöÿ"
 _TO_CYRILLIC, _TO_LATIN = str.maketrans(_LATIN, _CYRILLIC), str.maketrans(_CYRILLIC, _LATIN)
 _CYRILLIC_LETTER = re.compile("[\u0400-\u052f]")
@@ -136,17 +136,25 @@ class Variants:
 
     @functools.cached_property
     def _as_usual(self) -> _Characters:
-        essential, usual = frozenset(self.essential or ""), self.usual
-        return _Characters(
-            lambda c: c if c in essential and c.isalpha() else usual.get(_plain(c), c)
-        )
+        essential = frozenset(self.essential or "")
+
+        def replace(character: str) -> str:
+            usual = self.usual.get(_plain(character), character)
+            # Few labels with ي say nothing against ى, but any with ی show a Persian keyboard.
+            is_other_letter = usual != usual.translate(_SAME_LETTERS)
+            is_kept = is_other_letter or (character in essential and character.isalpha())
+            return character if is_kept else usual
+
+        return _Characters(replace)
 
     @functools.cached_property
     def _as_key(self) -> _Characters:
-        essential, as_usual = frozenset(self.essential or ""), self._as_usual
+        essential = frozenset(self.essential or "")
 
         def replace(character: str) -> str:
-            character = as_usual[ord(character)]
+            plain = _plain(character)
+            if character not in essential or not plain.isalpha():
+                character = self.usual.get(plain, character)
             return character if character in essential else _bare(character)
 
         return _Characters(replace)
