@@ -21,7 +21,9 @@ def test_only_a_model_is_ever_replaced(model, write, tmp_path):
     assert labels.read_text() == "a\tb\n"
 
 
-@pytest.mark.parametrize("name", ["model.json", "ranker.json", "ranker.safetensors", "casing.json"])
+@pytest.mark.parametrize(
+    "name", ["model.json", "ranker.json", "ranker.safetensors.zst", "casing.json"]
+)
 def test_a_damaged_model_is_named(model, tmp_path, name):
     copy = shutil.copytree(model, tmp_path / "m")
     (copy / name).write_bytes((copy / name).read_bytes()[:-9])

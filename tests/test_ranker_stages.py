@@ -194,7 +194,7 @@ def test_stored_keys_do_not_follow_python_names(tmp_path):
             metadata=Lists.__dataclass_fields__["items"].metadata
         )
         first: np.ndarray = dataclasses.field(
-            metadata=Lists.__dataclass_fields__["starts"].metadata
+            metadata=Lists.__dataclass_fields__["lengths"].metadata
         )
 
     save_parts(Lists(np.array([0, 1]), np.array([7])), tmp_path)

@@ -74,6 +74,7 @@ def test_a_saved_model_predicts_as_before(trained, tokens, tmp_path, name):
         ".json",
         ".safetensors",
         ".crfsuite",
+        ".zst",
     }
 
 

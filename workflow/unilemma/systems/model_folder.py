@@ -18,7 +18,7 @@ _ADVICE = "copy the model again, or retrain it"
 # What models are made of, by which one is known when its manifest is past reading.
 _OWN_FILES = re.compile(
     r"(model|casing|lexicon|tokenizer|variants|counts|network|ranker|tagger|weights)"
-    r"\.(json|safetensors|crfsuite)"
+    r"\.(json|safetensors|crfsuite)(\.zst)?"
 )
 Part = TypeVar("Part")
 

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from unilemma.systems.ranker.groups import best_within, spread
-from unilemma.systems.ranker.hashing import Words, paired
+from unilemma.systems.ranker.hashing import Words, hashes, paired
 from unilemma.systems.ranker.knowledge import Knowledge
 from unilemma.systems.ranker.letters import without_points
 from unilemma.systems.ranker.sources import AFFIXES
 from unilemma.systems.ranker.sources.base import Proposals
+from unilemma.systems.ranker.vocabulary import FormsInText
 
 CANDIDATES = 10  # for each form, and a few more for each further source
 CANDIDATES_PER_SOURCE = 3
@@ -57,16 +58,28 @@ class Candidates:
         return self.form_hashes == self.lemmas.hashes
 
     @cached_property
+    def forms_in_text(self) -> FormsInText:
+        return self.knowledge.vocabulary.find_forms(self.forms.hashes)
+
+    @cached_property
     def form_in_text(self) -> np.ndarray:
-        return self.knowledge.vocabulary.find(self.forms.hashes)[self.owners]
+        return self.forms_in_text.rows[self.owners]
+
+    @cached_property
+    def _as_in_text(self) -> np.ndarray:
+        """The lemmas' hashes, without any points that only lemmas have."""
+        if not self.knowledge.letters.pointed_lemmas:
+            return self.lemmas.hashes
+        return hashes(list(map(self.knowledge.letters.unpointed, self.lemmas.strings)))
+
+    @cached_property
+    def spelled_like_form(self) -> np.ndarray:
+        return self._as_in_text == self.form_hashes
 
     @cached_property
     def lemma_in_text(self) -> np.ndarray:
-        """Where the text would have the lemma, which is without points that only lemmas have."""
-        letters, lemmas = self.knowledge.letters, self.lemmas
-        if letters.pointed_lemmas:
-            lemmas = Words(list(map(letters.unpointed, lemmas.strings)), 0)
-        return self.knowledge.vocabulary.find(lemmas.hashes)
+        rows = self.knowledge.vocabulary.find(self._as_in_text)
+        return np.where(self.spelled_like_form, self.form_in_text, rows)
 
     @cached_property
     def rules(self) -> np.ndarray:

@@ -5,6 +5,7 @@ have seen neither it nor its paradigm, and the text's words are labelled by thos
 The optional sources, which look for relatives on purpose, have only not seen the form itself.
 """
 
+import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,6 +33,7 @@ from unilemma.systems.ranker.sources.affixes import AffixRules
 from unilemma.systems.ranker.sources.base import Proposals, Source, SourceData
 from unilemma.systems.ranker.vocabulary import CountedText
 
+log = logging.getLogger(__name__)
 FOLDS = 5
 ALL = FOLDS  # the fold that no form is in, whose models have seen every label
 MAX_SCORED_FORMS = 8000  # enough labelled forms to train the scorer on
@@ -42,6 +44,7 @@ GENERAL_EPOCHS, GENERAL_STEPS, GENERAL_RATE = 10, 600, 0.01
 LABEL_EPOCHS, MIN_LABEL_STEPS, MAX_LABEL_STEPS, LABEL_RATE = 7, 20, 400, 0.004
 # A self-labelled lemma is evidence from the first probability, and an example from the second.
 LIKELY_LEMMA, CONFIDENT_LEMMA = 0.1, 0.5
+MIN_TEXT_RATIO = 0.3  # a text with few words beside the labels has nothing to teach
 DISTANCE_PAIRS = 4000
 
 
@@ -231,8 +234,13 @@ class CrossFitter:
 
     def self_train(self, count: int, kinds: NeighbourKinds | None) -> None:
         """Label the text's most frequent words, and add what they show to the knowledge."""
+        words = self.text.words[:count]
+        counts = self.shared.vocabulary.find_forms(hashes(words)).counts
+        frequent = [w for w, n in zip(words, counts.tolist()) if n and len(w) <= MAX_WORD_LENGTH]
+        if len(frequent) <= MIN_TEXT_RATIO * len(self.scored):
+            return
+        log.info("Labelling the text, and learning from that.")
         scorers = self.held_out(relatives=False).fold_scorers(self.seed)
-        frequent = [word for word in self.text.words[:count] if len(word) <= MAX_WORD_LENGTH]
         pairs: list[Pair] = []
         parts = []
         for candidates in self._candidates(frequent, (), relatives=False):

@@ -39,11 +39,12 @@ class Described(Candidates):
 
     @cached_property
     def form_counts(self) -> np.ndarray:
-        return self.vocabulary.counts[self.form_in_text]
+        return self.forms_in_text.counts[self.owners]
 
     @cached_property
     def lemma_counts(self) -> np.ndarray:
-        return self.vocabulary.counts[self.lemma_in_text]
+        counts = self.vocabulary.counts[self.lemma_in_text]
+        return np.where(self.spelled_like_form, self.form_counts, counts)
 
     @cached_property
     def capitals(self) -> tuple[np.ndarray, np.ndarray]:
@@ -51,11 +52,16 @@ class Described(Candidates):
         return capitals[self.form_in_text], capitals[self.lemma_in_text]
 
     @cached_property
-    def stems(self) -> np.ndarray:
-        """What the rule keeps of the form. For another source's candidate, the whole lemma."""
+    def relatives(self) -> np.ndarray:
+        """Those of what the rule keeps of the form, or of all of another source's lemma."""
         origins = self.origins[AFFIXES]
         stems = self.proposals[AFFIXES].details["stem"][origins]
-        return np.where(origins >= 0, stems, self.lemmas.hashes)
+        stems = np.where(origins >= 0, stems, self.lemmas.hashes)
+        cuts, hidden = cuts_of(self.rules).clip(max=self.forms.depth), self.forms_in_text.hidden
+        own = self.vocabulary.own_continuations(self.forms, hidden, self.owners, cuts) >= 0
+        return self.vocabulary.relatives(stems) - (
+            own & (stems == self.forms.stems[self.owners, cuts])
+        )
 
     @cached_property
     def classes(self) -> np.ndarray:
@@ -90,8 +96,8 @@ class Described(Candidates):
             "rarest": np.minimum.reduceat(np.where(bound, counts, MOST_COMMON), starts),
             "stem known": counts[starts],
             "stem length": np.array(list(map(len, parts)))[starts],
-            "stem relatives": np.log1p(self.vocabulary.relatives(keys[starts])),
-            "stem in text": self.vocabulary.find(keys[starts]) >= 0,
+            "stem relatives": np.log(self.vocabulary.relatives(keys[starts]).clip(1)),
+            "stem in text": self.vocabulary.find_forms(keys[starts]).counts > 0,
         }
 
     def ending_steps(self, source: str) -> np.ndarray:
@@ -190,6 +196,9 @@ FEATURES: Mapping[str, Feature] = {
     "cut": Feature(lambda c: cuts_of(c.rules)),
     "kept": Feature(lambda c: c.form_lengths - cuts_of(c.rules)),
     "growth": Feature(lambda c: c.lemmas.lengths - c.form_lengths),
+    "spelled like form": Feature(
+        lambda c: c.spelled_like_form, lambda c: c.knowledge.letters.pointed_lemmas
+    ),
     "length": Feature(lambda c: c.form_lengths),
     "letters only": Feature(lambda c: np.array(list(map(str.isalpha, c.forms.strings)))[c.owners]),
     "edit cost": _with_distance(lambda c: -c.edit_costs, compared=True),
@@ -211,7 +220,7 @@ FEATURES: Mapping[str, Feature] = {
     "form capitals": Feature(lambda c: c.capitals[0]),
     "lemma capitals": Feature(lambda c: c.capitals[1]),
     "capitals gap": Feature(lambda c: np.abs(c.capitals[0] - c.capitals[1])),
-    "relatives": Feature(lambda c: np.log1p(c.vocabulary.relatives(c.stems))),
+    "relatives": Feature(lambda c: np.log1p(c.relatives)),
     "rule context": _with_context(lambda c: c.context_fit[:, 0]),
     "lemma context": _with_context(lambda c: c.context_fit[:, 1]),
     # A divided lemma's parts

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from unilemma.core.grouping import chunks
 from unilemma.systems.ranker.groups import ranges
-from unilemma.systems.ranker.storage import halved, stored
+from unilemma.systems.ranker.storage import halved, narrowed, stored
 
 WIDTH = 40  # a longer word is known by this many of its last characters
 DEPTH = 12  # the longest suffix that is hashed by default
@@ -163,19 +163,20 @@ def most_common(
 class Lists:
     """A list of numbers for each of some keys."""
 
-    starts: np.ndarray = stored("starts")  # [keys + 1]
+    lengths: np.ndarray = stored("lengths")  # [keys + 1]; the last is 0, which -1 finds
     items: np.ndarray = stored("items")
 
     @classmethod
     def of(cls, rows: np.ndarray, items: np.ndarray, count: int) -> Self:
         """`rows` says whose each item is, and is sorted."""
-        starts = np.append(0, np.bincount(rows, minlength=count).cumsum())
-        smallest = np.min_scalar_type(int(items.max(initial=0)))
-        return cls(starts.astype(np.int32), items.astype(smallest))
+        return cls(narrowed(np.bincount(rows, minlength=count + 1)), narrowed(items))
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return self.lengths.cumsum(dtype=np.int32) - self.lengths.astype(np.int32)
 
     def sizes(self, rows: np.ndarray) -> np.ndarray:
-        """0 for the row -1."""
-        return np.maximum(self.starts.take(rows + 1) - self.starts.take(rows), 0)
+        return self.lengths.take(rows).astype(np.int64)
 
     def places(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where the rows' items are, and which of `rows` each belongs to."""

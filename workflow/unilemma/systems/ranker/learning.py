@@ -43,7 +43,6 @@ from unilemma.systems.ranker.vocabulary import MAX_WORDS, Vocabulary
 log = logging.getLogger(__name__)
 ENOUGH_LABELS = 200  # with fewer, table forms stand in for the rest
 STAND_IN_LABELS = 1000
-MIN_TEXT_RATIO = 1.2  # a text with few types beyond the labelled ones has nothing to teach
 MIN_FORMS_FOR_SOURCES = 50  # with fewer, cross-validation cannot show a gain
 MIN_GAIN = 0.012  # in the right lemma's mean probability, for the optional sources to be kept
 MAX_TOKENS = 60_000  # labelled ones to learn context from
@@ -67,9 +66,7 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
     log.info("Learning from the labels and tables.")
     fitter, hid_tables = _fitter(material, training.seed, rng)
     kinds = NeighbourKinds.learn(text) if settings.context else None
-    if len(text.words) > MIN_TEXT_RATIO * len(material.labels):
-        log.info("Labelling the text, and learning from that.")
-        fitter.self_train(settings.self_labelled_words, kinds)
+    fitter.self_train(settings.self_labelled_words, kinds)
     log.info("Cross-validating.")
     scored = _choose_sources(fitter, material, settings)
     if hid_tables:
@@ -111,6 +108,7 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         if estimate is not None:
             summary["cross_validated_accuracy"] = round(estimate, 2)
     model.table = ShortlistTable.of(lists)
+    knowledge.vocabulary.labelled = None
     if context := knowledge.text_context:
         model.knowledge.text_context = replace(context, occurrences=None)
     return model, summary
@@ -120,7 +118,8 @@ def _fitter(material: Material, seed: int, rng: np.random.Generator) -> tuple[Cr
     """Also tells whether it was shown only a part of the tables."""
     labels, tables, text = material.labels, material.tables, material.text
     edits = Edits.learn([(form, lemma) for form in labels for lemma in labels[form]], tables)
-    vocabulary = Vocabulary.learn(text, edits.endings[: rule_network.ENDINGS])
+    in_text = [pair[0] for pair, e in zip(material.pairs, material.written) if len(e.sentence) > 1]
+    vocabulary = Vocabulary.learn(text, edits.endings[: rule_network.ENDINGS], in_text)
     if len(labels) < ENOUGH_LABELS and tables:
         count = STAND_IN_LABELS * (ENOUGH_LABELS - len(labels)) // ENOUGH_LABELS
         extra, tables = stand_ins.labels_from_tables(tables, text.words, vocabulary, count, rng)

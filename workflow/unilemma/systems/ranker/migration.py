@@ -30,10 +30,9 @@ from unilemma.systems.ranker.shortlists import ShortlistTable, with_labels
 from unilemma.systems.ranker.sources import AFFIXES
 from unilemma.systems.ranker.sources.affixes import AffixRules
 from unilemma.systems.ranker.sources.base import Source
-from unilemma.systems.ranker.storage import ARRAYS, DESCRIPTION
 from unilemma.systems.ranker.suffixes import SuffixModel
 from unilemma.systems.ranker.trees import Trees
-from unilemma.systems.ranker.vocabulary import CountedText, Vocabulary
+from unilemma.systems.ranker.vocabulary import CONTINUATIONS, CountedText, Vocabulary
 
 # The trees' columns were these features, sorted by the names that they had then.
 _SHARED = (
@@ -63,9 +62,7 @@ def from_format_1(folder: Path) -> Model:
     knowledge = Knowledge(
         Letters.as_written(), edits, vocabulary, evidence, None, None, None, context
     )
-    networks = {
-        name: RuleNetwork(*[*n.weights, n.initials]) for name, n in proposer.cutters.items()
-    }
+    networks = {name: _network(n) for name, n in proposer.cutters.items()}
     encoder = CutEncoder(_index(proposer.clues.index), DEPTH)
     sources: dict[str, Source] = {AFFIXES: AffixRules(encoder, networks)}
     names = _OLD_NAMES.keys() & available(find_candidates(["a"], sources, knowledge))
@@ -99,7 +96,7 @@ def from_format_1(folder: Path) -> Model:
 
 
 def _read(folder: Path) -> Any:
-    arrays = safetensors.numpy.load_file(folder / ARRAYS)
+    arrays = safetensors.numpy.load_file(folder / "ranker.safetensors")
 
     def build(value: Any) -> Any:
         if not isinstance(value, dict):
@@ -112,7 +109,7 @@ def _read(folder: Path) -> Any:
             return SimpleNamespace(**{key: build(item) for key, item in value["fields"].items()})
         return {key: build(item) for key, item in value["mapping"].items()}
 
-    return build(read_json(folder / DESCRIPTION))
+    return build(read_json(folder / "ranker.json"))
 
 
 def _index(old: Any) -> Index:
@@ -123,9 +120,15 @@ def _counts(old: Any) -> Counts:
     return Counts(_index(old.index), old.values)
 
 
+def _network(old: Any) -> RuleNetwork:
+    table, middle, output, bias, attested = old.weights
+    embeddings, relatives = np.pad(table[CONTINUATIONS:], ((0, 1), (0, 0))), table[:CONTINUATIONS]
+    return RuleNetwork(embeddings, relatives, middle, output, bias, attested, old.initials)
+
+
 def _suffixes(old: Any) -> SuffixModel:
     shares, columns, starts = old.shares
-    seen = Lists(starts, columns)
+    seen = Lists(np.diff(starts), columns)
     return SuffixModel(_index(old.suffixes), old.trust, old.unchanged, seen, shares, old.rules)
 
 
@@ -133,7 +136,7 @@ def _evidence(old: Any) -> Evidence:
     rules, _, starts = old.listed
     forms, lemmas, pairs = map(_counts, (old.forms, old.lemmas, old.pairs))
     models = _suffixes(old.suffixes), _suffixes(old.prefixes), _counts(old.lemma_endings)
-    return Evidence(forms, lemmas, pairs, Lists(starts, rules - 1), *models)
+    return Evidence(forms, lemmas, pairs, Lists(np.diff(starts), rules - 1), *models)
 
 
 def _context(old: Any, rows: np.ndarray, vocabulary: Vocabulary) -> TextContext:

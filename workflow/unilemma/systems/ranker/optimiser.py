@@ -1,42 +1,58 @@
 """What the ranker's small networks share: sparse inputs, and steps down a gradient."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's betas
 _WARM_UP_STEPS = 10
+_GATHERED_VALUES = 100_000  # at a time, which stay in the processor's cache
 
 
-def sparse_rows(numbers: np.ndarray, width: int) -> csr_array:
-    """[rows, width] with a one for each of the numbers [rows, slots] that is not -1."""
-    present = numbers >= 0
-    starts = np.zeros(len(numbers) + 1, dtype=np.int32)
-    present.sum(1).cumsum(out=starts[1:])
-    columns = numbers[present].astype(np.int32)
-    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(numbers), width))
+def embed(table: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """For each row of numbers [rows, slots], the sum of those rows of the table.
+
+    -1 stands for an unknown feature, so the table's last row is zeros.
+    """
+    sums = np.empty((len(numbers), table.shape[1]), dtype=np.float32)
+    step = 1 + _GATHERED_VALUES // (numbers.shape[1] * table.shape[1])
+    for start in range(0, len(numbers), step):
+        rows = slice(start, start + step)
+        np.add.reduce(table.take(numbers[rows].T, axis=0), out=sums[rows])
+    return sums
+
+
+def new_embeddings(rows: int, width: int, scale: float, rng: np.random.Generator) -> np.ndarray:
+    """A table for `embed`."""
+    return np.pad(random_weights((rows, width), scale, rng), ((0, 1), (0, 0)))
 
 
 class SparseBatch(NamedTuple):
-    """Inputs with only the columns that they use, so that a step touches only those embeddings."""
+    """For training: inputs with only the columns in use, so that a step touches few embeddings."""
 
-    inputs: csr_array  # [rows, used]
+    inputs: "csr_array"  # [rows, used]
     used: np.ndarray
 
     @classmethod
-    def of(cls, inputs: csr_array) -> Self:
-        present = np.zeros(inputs.shape[1], dtype=bool)
-        present[inputs.indices] = True
-        used, columns = present.nonzero()[0], present.cumsum(dtype=np.int32) - 1
-        parts = inputs.data, columns[inputs.indices], inputs.indptr
-        return cls(csr_array(parts, (inputs.shape[0], len(used))), used)
+    def of(cls, numbers: np.ndarray) -> Self:
+        """From the numbers that `embed` takes."""
+        from scipy.sparse import csr_array  # slow to import, and of no use once trained
 
-    def dropped(self, share: float, rng: np.random.Generator) -> csr_array:
-        inputs = self.inputs
-        values = inputs.data * dropout_mask(inputs.nnz, share, rng)
-        return csr_array((values, inputs.indices, inputs.indptr), inputs.shape)
+        present = numbers >= 0
+        known = numbers[present]
+        in_use = np.bincount(known) > 0
+        starts = np.concatenate([[0], present.sum(1).cumsum()], dtype=np.int32)
+        values, columns = np.ones(len(known), np.float32), in_use.cumsum(dtype=np.int32)[known] - 1
+        inputs = csr_array((values, columns, starts), (len(numbers), int(in_use.sum())))
+        return cls(inputs, in_use.nonzero()[0])
+
+    def dropped(self, share: float, rng: np.random.Generator) -> "csr_array":
+        self.inputs.data = dropout_mask(len(self.inputs.data), share, rng)
+        return self.inputs
 
 
 def dropout_mask(
@@ -91,7 +107,7 @@ class RowAdagrad:
         self.table, self.rate = table, np.float32(rate)
         self.squares = np.full(len(table), damping, dtype=np.float32)
 
-    def step(self, rows: np.ndarray, gradient: np.ndarray) -> None:
+    def step(self, rows: np.ndarray | slice, gradient: np.ndarray) -> None:
         self.squares[rows] += np.einsum("ij,ij->i", gradient, gradient) / gradient.shape[1]
         gradient *= (self.rate / np.sqrt(self.squares[rows]))[:, None]
         self.table[rows] -= gradient

@@ -6,10 +6,10 @@ stem. So it learns from the tables what a paradigm looks like in running text.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from unilemma.systems.ranker.edits import affixes_of, cuts_of
 from unilemma.systems.ranker.groups import ranges
@@ -18,12 +18,15 @@ from unilemma.systems.ranker.optimiser import (
     Adam,
     RowAdagrad,
     SparseBatch,
+    dropout_mask,
+    embed,
+    new_embeddings,
     random_weights,
     shuffled_batches,
     shuffled_epochs,
 )
 from unilemma.systems.ranker.storage import halved, stored
-from unilemma.systems.ranker.vocabulary import CONTINUATIONS, Vocabulary
+from unilemma.systems.ranker.vocabulary import CONTINUATIONS, FormsInText, Vocabulary
 
 ENDINGS = 160  # the most common; rarer ones are left to the suffix models
 HIDDEN = 96
@@ -32,14 +35,16 @@ LEFT, RIGHT = 4, 5  # letters seen on each side of a cut
 DROPOUT = 0.15
 BATCH = 64  # words
 EMBEDDING_RATE_FACTOR = 10  # Adagrad's steps shrink as Adam's do not
-_IMPOSSIBLE = np.float32(-30)  # no lower, or its exponential would be a slow subnormal float
+_SCORE_LIMIT = 30  # beyond it, exponentials would be slow subnormal floats
 
 
 class Cuts(NamedTuple):
     """The possible cuts of some words, word after word, from the shortest cut up."""
 
     counts: np.ndarray  # [words]
-    inputs: csr_array  # [cuts, CONTINUATIONS + features]
+    features: np.ndarray  # [cuts, slots]: their numbers, or -1
+    stems: np.ndarray  # [cuts]: the vocabulary's number for what the cut leaves, or -1
+    own: np.ndarray  # [cuts]: see `Vocabulary.own_continuations`
     removed: np.ndarray  # [cuts]: the first letter that the cut removes
 
     @property
@@ -48,11 +53,32 @@ class Cuts(NamedTuple):
 
     def of_words(self, chosen: np.ndarray) -> "Cuts":
         rows = ranges(self.starts[chosen], self.counts[chosen])[0]
-        return Cuts(self.counts[chosen], self.inputs[rows], self.removed[rows])
+        return Cuts(self.counts[chosen], *(part[rows] for part in self[1:]))
+
+
+class Families(NamedTuple):
+    """The endings that the text has after the stems of some cuts."""
+
+    cuts: np.ndarray
+    strengths: np.ndarray  # [those cuts, CONTINUATIONS]
+
+    @classmethod
+    def of(cls, cuts: Cuts, vocabulary: Vocabulary) -> Self:
+        known, lists = (cuts.stems >= 0).nonzero()[0], vocabulary.continuations
+        places, rows = lists.places(cuts.stems[known])
+        strengths = np.zeros((len(known), CONTINUATIONS), dtype=np.float32)
+        # Short stems have very many relatives, which would drown the other inputs.
+        own = cuts.own[known]
+        scales = (1 + (lists.sizes(cuts.stems[known]) - (own >= 0)).astype(np.float32) / 4) ** -0.5
+        cells = rows * CONTINUATIONS + lists.items.take(places)
+        strengths.put(cells, vocabulary.strengths.take(places) * scales.take(rows))
+        strengths[own >= 0, own[own >= 0]] = 0
+        return cls(known, strengths)
 
 
 class RuleExamples(NamedTuple):
     cuts: Cuts
+    vocabulary: Vocabulary
     rules: np.ndarray  # [words]
     learnable: np.ndarray  # the words whose rule the network can express
 
@@ -66,57 +92,47 @@ class CutEncoder:
 
     @classmethod
     def learn(cls, words: Words, vocabulary: Vocabulary, longest_cut: int) -> Self:
-        keys = _feature_keys(words, vocabulary, *_places(words, longest_cut))
+        keys = _feature_keys(
+            words, vocabulary, vocabulary.find_forms(words.hashes), *_places(words, longest_cut)
+        )
         return cls(Index.of(most_common(keys, MAX_FEATURES, above=1))[0], longest_cut)
 
-    def cuts(self, words: Words, vocabulary: Vocabulary) -> Cuts:
-        rows, cuts = _places(words, self.longest_cut)
-        found = self.features.find(_feature_keys(words, vocabulary, rows, cuts))
-        stems = vocabulary.stems.find(words.stems[rows, cuts])
-        places, owners = vocabulary.continuations.places(stems)
-        sizes, slots = vocabulary.continuations.sizes(stems), found.shape[1]
-        # Each cut's row has its continuations, then its features, of which unknown ones weigh 0.
-        starts = np.concatenate([[0], (sizes + slots).cumsum()], dtype=np.int32)
-        columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
-        first, last = (
-            np.arange(len(owners)) + slots * owners,
-            starts[1:, None] - 1 - np.arange(slots),
+    def cuts(self, words: Words, vocabulary: Vocabulary, longest: np.ndarray | int = DEPTH) -> Cuts:
+        """`longest` is a limit for each word."""
+        rows, cuts = _places(words, np.minimum(longest, self.longest_cut))
+        in_text = vocabulary.find_forms(words.hashes)
+        return Cuts(
+            np.bincount(rows, minlength=len(words)),
+            self.features.find(_feature_keys(words, vocabulary, in_text, rows, cuts)).astype(
+                np.int16
+            ),
+            vocabulary.stems.find(words.stems[rows, cuts]),
+            vocabulary.own_continuations(words, in_text.hidden, rows, cuts),
+            words.codes[rows, cuts - 1] * (cuts > 0),
         )
-        columns[first] = vocabulary.continuations.items.take(places)
-        # Short stems have very many relatives, which would drown the other inputs.
-        values[first] = vocabulary.strengths.take(places) / np.sqrt(1 + sizes / 4)[owners]
-        columns[last], values[last] = CONTINUATIONS + np.maximum(found, 0), found >= 0
-        inputs = csr_array((values, columns, starts), (len(rows), self.width))
-        removed = np.where(cuts > 0, words.codes[rows, cuts - 1], 0).astype(np.int32)
-        return Cuts(np.bincount(rows, minlength=len(words)), inputs, removed)
-
-    @property
-    def width(self) -> int:
-        return CONTINUATIONS + max(1, len(self.features))
 
     def examples(
         self, words: Words, rules: np.ndarray, vocabulary: Vocabulary, endings: int
     ) -> RuleExamples:
         cuts = self.cuts(words, vocabulary)
         learnable = (cuts_of(rules) < cuts.counts) & (affixes_of(rules) < endings)
-        return RuleExamples(cuts, rules, np.flatnonzero(learnable))
+        return RuleExamples(cuts, vocabulary, rules, np.flatnonzero(learnable))
 
 
-def _places(words: Words, longest_cut: int) -> tuple[np.ndarray, ...]:
-    return (np.arange(longest_cut + 1) < words.lengths[:, None]).nonzero()
+def _places(words: Words, longest: np.ndarray | int) -> tuple[np.ndarray, ...]:
+    return (np.arange(DEPTH + 1) < np.minimum(words.lengths, longest + 1)[:, None]).nonzero()
 
 
 def _feature_keys(
-    words: Words, vocabulary: Vocabulary, rows: np.ndarray, cuts: np.ndarray
+    words: Words, vocabulary: Vocabulary, in_text: FormsInText, rows: np.ndarray, cuts: np.ndarray
 ) -> np.ndarray:
     """[cuts, features]"""
     codes = np.zeros((len(words), RIGHT + DEPTH + LEFT), dtype=np.uint64)
     codes[:, RIGHT:] = words.codes[:, : DEPTH + LEFT]
     window = codes.take(rows * codes.shape[1] + cuts + np.arange(LEFT + RIGHT)[:, None])
     before, after = window[RIGHT:], window[RIGHT - 1 :: -1]
-    known = vocabulary.find(words.hashes)
-    frequency = np.minimum(np.log2(vocabulary.counts[known] + 1), 8)[rows]
-    capitals = np.fmax(vocabulary.capitals[known] * 2 + 1, 0).round()[rows]
+    frequency = np.minimum(np.log2(in_text.counts + 1), 8)[rows]
+    capitals = np.fmax(vocabulary.capitals[in_text.rows] * 2 + 1, 0).round()[rows]
     two_before, two_after = paired(before[0], before[1]), paired(after[0], after[1])
     features = [
         *window,
@@ -144,7 +160,8 @@ class _Activations(NamedTuple):
 
 @dataclass
 class RuleNetwork:
-    embeddings: np.ndarray = stored("embeddings", half=True)  # [inputs, HIDDEN]
+    embeddings: np.ndarray = stored("embeddings", half=True)  # [features + 1, HIDDEN]
+    relatives: np.ndarray = stored("relatives", half=True)  # [CONTINUATIONS, HIDDEN]
     middle: np.ndarray = stored("middle", half=True)  # [HIDDEN, HIDDEN]
     output: np.ndarray = stored("output", half=True)  # [endings, HIDDEN]
     bias: np.ndarray = stored("bias", half=True)  # [endings]
@@ -154,7 +171,8 @@ class RuleNetwork:
     @classmethod
     def untrained(cls, encoder: CutEncoder, endings: list[str], rng: np.random.Generator) -> Self:
         return cls(
-            halved(random_weights((encoder.width, HIDDEN), 0.05, rng)),
+            halved(new_embeddings(len(encoder.features), HIDDEN, 0.05, rng)),
+            halved(random_weights((CONTINUATIONS, HIDDEN), 0.05, rng)),
             halved(random_weights((HIDDEN, HIDDEN), HIDDEN**-0.5, rng)),
             halved(random_weights((len(endings), HIDDEN), 0.05, rng)),
             np.zeros(len(endings), dtype=np.float32),
@@ -162,28 +180,30 @@ class RuleNetwork:
             np.array([ord(ending[0]) if ending else -1 for ending in endings], dtype=np.int32),
         )
 
-    def predict(self, cuts: Cuts) -> np.ndarray:
+    def predict(self, cuts: Cuts, families: Families) -> np.ndarray:
         """Probabilities [cuts, endings]."""
-        return self._forward(cuts, cuts.inputs @ self.embeddings, self._in_text(cuts)).probabilities
+        return self._forward(cuts, embed(self.embeddings, cuts.features), families).probabilities
 
-    def _in_text(self, cuts: Cuts) -> tuple[np.ndarray, np.ndarray]:
-        """The cuts and endings that make a word of the text."""
-        entries = (cuts.inputs.indices < len(self.bias)).nonzero()[0]
-        return cuts.inputs.indptr.searchsorted(entries, "right") - 1, cuts.inputs.indices[entries]
+    @cached_property
+    def _disguised(self) -> tuple[np.ndarray, np.ndarray]:
+        """An ending that starts with the letter just cut is a shorter cut in disguise. Gives each
+        code point's row, and [rows, endings] what rules those endings out."""
+        letters = np.unique(self.initials[self.initials > 0])
+        rows = np.full(int(letters.max(initial=0)) + 2, len(letters))
+        rows[letters] = np.arange(len(letters))
+        return rows, (np.append(letters, 0)[:, None] == self.initials) * np.float32(-1000)
 
-    def _forward(
-        self, cuts: Cuts, embedded: np.ndarray, in_text: tuple[np.ndarray, np.ndarray]
-    ) -> _Activations:
-        first = np.maximum(embedded, 0, out=embedded)
+    def _forward(self, cuts: Cuts, first: np.ndarray, families: Families) -> _Activations:
+        """`first` comes as the features' embeddings."""
+        first[families.cuts] += families.strengths @ self.relatives
+        np.maximum(first, 0, out=first)
         residual = np.maximum(first @ self.middle, 0)
-        scores = (first + residual) @ self.output.T
-        scores += self.bias
-        scores[in_text] += self.attested[in_text[1]]
-        # An ending that starts with the letter just cut is a shorter cut in disguise.
-        np.putmask(scores, cuts.removed[:, None] == self.initials, -np.inf)
+        scores, (rows, penalties) = (first + residual) @ self.output.T, self._disguised
+        scores += (penalties + self.bias).take(rows.take(cuts.removed, mode="clip"), axis=0)
+        scores[families.cuts] += (families.strengths[:, : len(self.bias)] > 0) * self.attested
         starts = cuts.starts * scores.shape[1]
         scores -= np.maximum.reduceat(scores.ravel(), starts).repeat(cuts.counts)[:, None]
-        np.exp(np.maximum(scores, _IMPOSSIBLE, out=scores), out=scores)
+        np.exp(np.maximum(scores, -_SCORE_LIMIT, out=scores), out=scores)
         scores *= (1 / np.add.reduceat(scores.ravel(), starts)).repeat(cuts.counts)[:, None]
         return _Activations(first, residual, scores)
 
@@ -201,19 +221,24 @@ class RuleNetwork:
         for chosen in shuffled_batches(words, BATCH, steps, rng):
             cuts, rules = examples.cuts.of_words(chosen), examples.rules[chosen]
             gold = cuts.starts + cuts_of(rules), affixes_of(rules)
-            batches.append((cuts, SparseBatch.of(cuts.inputs), self._in_text(cuts), gold))
+            batches.append((cuts, SparseBatch.of(cuts.features), gold))
         table = network.embeddings
         sparse = RowAdagrad(table, EMBEDDING_RATE_FACTOR * rate, damping=1e-2)
+        family_steps = RowAdagrad(network.relatives, EMBEDDING_RATE_FACTOR * rate, damping=1e-2)
         dense = Adam([network.middle, network.output, network.bias, network.attested], rate, steps)
         for number in shuffled_epochs(len(batches), steps, rng):
-            cuts, batch, in_text, gold = batches[number]
+            cuts, batch, gold = batches[number]
             inputs = batch.dropped(DROPOUT, rng)
-            first, residual, errors = network._forward(cuts, inputs @ table[batch.used], in_text)
+            related, strengths = families = Families.of(cuts, examples.vocabulary)
+            strengths *= dropout_mask(CONTINUATIONS, DROPOUT, rng)
+            first, residual, errors = network._forward(cuts, inputs @ table[batch.used], families)
             errors[gold] -= 1
             upper = errors @ network.output
             through = upper * (residual > 0)
-            sparse.step(batch.used, inputs.T @ ((upper + through @ network.middle.T) * (first > 0)))
-            attested = np.bincount(in_text[1], errors[in_text], len(self.bias)).astype(np.float32)
+            lower = (upper + through @ network.middle.T) * (first > 0)
+            sparse.step(batch.used, inputs.T @ lower)
+            family_steps.step(slice(None), strengths.T @ lower[related])
+            attested = (errors[related] * (strengths[:, : len(self.bias)] > 0)).sum(0)
             dense.step(first.T @ through, errors.T @ (first + residual), errors.sum(0), attested)
         return network._with_weights(halved)
 
@@ -221,6 +246,7 @@ class RuleNetwork:
         return replace(
             self,
             embeddings=change(self.embeddings),
+            relatives=change(self.relatives),
             middle=change(self.middle),
             output=change(self.output),
             bias=change(self.bias),

@@ -24,6 +24,7 @@ HIDDEN = 128
 BATCH, EPOCHS, MAX_STEPS = 32, 22, 1200  # a batch is of forms
 RATE, WEIGHT_DECAY, INPUT_DROPOUT, HIDDEN_DROPOUT = 0.004, 0.1, 0.15, 0.3
 PRIOR_WEIGHT = 0.7  # the sources are too sure of themselves
+SURE = 0.97  # where the network is, the trees all but never overturn it, and are not asked
 MIN_FORMS = 10  # with fewer to learn from, the prior decides
 _MOST_DEVIATIONS = 4
 
@@ -127,9 +128,12 @@ class Scorer:
         )
 
     def __call__(self, matrix: np.ndarray, owners: np.ndarray) -> np.ndarray:
-        prior, scores = matrix[:, self.features.index("prior")], []
+        scores = prior = matrix[:, self.features.index("prior")]
+        doubtful = spread(np.add, np.ones(len(owners)), owners) > 1
         if self.network:
-            scores.append(PRIOR_WEIGHT * prior + self.network(matrix))
-        if self.trees:
-            scores.append(prior + self.trees(matrix))
-        return softmax_within(sum(scores[1:], scores[0]) / len(scores) if scores else prior, owners)
+            scores = PRIOR_WEIGHT * prior + self.network(matrix)
+            doubtful = spread(np.maximum, softmax_within(scores, owners), owners) < SURE
+        if self.trees and doubtful.any():
+            by_trees, scores = prior[doubtful] + self.trees(matrix.T[:, doubtful].T), scores.copy()
+            scores[doubtful] = (scores[doubtful] + by_trees) / 2 if self.network else by_trees
+        return softmax_within(scores, owners)

@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from unilemma.systems.ranker.groups import best_within, ranks_within
 from unilemma.systems.ranker.hashing import WIDTH, Index, hashes
-from unilemma.systems.ranker.storage import stored
+from unilemma.systems.ranker.storage import narrowed, stored
 
 SHORTLIST = 4
 UNLIKELY = 0.003  # a lemma below this probability is not shortlisted
@@ -92,7 +93,7 @@ class ShortlistTable:
     forms: Index = stored("forms")
     lemmas: np.ndarray = stored("lemmas")  # bytes of UTF-8
     fields: np.ndarray = stored("fields")  # bytes
-    starts: np.ndarray = stored("starts")  # [forms + 1, 2]: in those two
+    sizes: np.ndarray = stored("sizes")  # [2, forms]: how many bytes each has in those two
     long_forms: dict[str, int] = stored("long_forms")  # which a hash would not tell apart
 
     @classmethod
@@ -101,9 +102,13 @@ class ShortlistTable:
         index, numbers = Index.of(hashes(short), exact=True)
         ordered = [*(short[i] for i in np.unique(numbers, return_index=True)[1].tolist()), *long]
         parts = [(found[form][0].encode(), found[form][1]) for form in ordered]
-        starts = np.array([(0, 0), *((len(a), len(b)) for a, b in parts)]).cumsum(0, np.int32)
+        sizes = narrowed(np.array([[len(part[i]) for part in parts] for i in (0, 1)]))
         lemmas, fields = (np.frombuffer(b"".join(p[i] for p in parts), np.uint8) for i in (0, 1))
-        return cls(index, lemmas, fields, starts, dict(zip(long, itertools.count(len(index)))))
+        return cls(index, lemmas, fields, sizes, dict(zip(long, itertools.count(len(index)))))
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.pad(self.sizes, ((0, 0), (1, 0))).cumsum(1, np.int32)
 
     def find(self, forms: Sequence[str]) -> dict[str, Shortlist]:
         rows = self.forms.find(hashes(forms))
@@ -113,7 +118,9 @@ class ShortlistTable:
             ]
         known = (rows >= 0).nonzero()[0]
         lemmas, fields = self.lemmas.data, self.fields.data
-        spans = zip(*self.starts[rows[known]].T.tolist(), *self.starts[rows[known] + 1].T.tolist())
+        spans = zip(
+            *self._starts[:, rows[known]].tolist(), *self._starts[:, rows[known] + 1].tolist()
+        )
         return {
             forms[i]: (str(lemmas[a:c], "utf-8"), bytes(fields[b:d]))
             for i, (a, b, c, d) in zip(known.tolist(), spans)

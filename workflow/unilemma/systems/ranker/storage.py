@@ -13,12 +13,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 import safetensors.numpy
+from xopen import xopen
 
 from unilemma.core.errors import InputError
 from unilemma.core.files import read_json
 
 Part = TypeVar("Part")
-DESCRIPTION, ARRAYS = "ranker.json", "ranker.safetensors"
+DESCRIPTION, ARRAYS = "ranker.json", "ranker.safetensors.zst"
 
 
 def stored(key: str, *, half: bool = False, kinds: Any = None) -> Any:
@@ -33,6 +34,11 @@ def stored(key: str, *, half: bool = False, kinds: Any = None) -> Any:
 def halved(values: np.ndarray) -> np.ndarray:
     """32-bit floats that lose nothing by being saved with 16, so a loaded model is the same."""
     return values.astype(np.float16).astype(np.float32)
+
+
+def narrowed(values: np.ndarray) -> np.ndarray:
+    """Numbers from 0 up, in the smallest type that holds them."""
+    return values.astype(np.min_scalar_type(int(values.max(initial=0))))
 
 
 def save_parts(root: object, folder: Path) -> None:
@@ -53,11 +59,13 @@ def save_parts(root: object, folder: Path) -> None:
         return value
 
     (folder / DESCRIPTION).write_bytes(json.dumps(plain(root, ""), ensure_ascii=False).encode())
-    (folder / ARRAYS).write_bytes(safetensors.numpy.save(arrays))
+    with xopen(folder / ARRAYS, "wb", compresslevel=9, threads=0) as file:
+        file.write(safetensors.numpy.save(arrays))
 
 
 def load_parts(kind: type[Part], folder: Path) -> Part:
-    arrays = safetensors.numpy.load_file(folder / ARRAYS)
+    with xopen(folder / ARRAYS, "rb", threads=0) as file:
+        arrays = safetensors.numpy.load(file.read())
 
     def build(kind: Any, value: Any, path: str, kinds: Any = None) -> Any:
         origin, arguments = typing.get_origin(kind), typing.get_args(kind)

@@ -20,10 +20,11 @@ from unilemma.systems.ranker.optimiser import (
     RowAdagrad,
     SparseBatch,
     dropout_mask,
+    embed,
+    new_embeddings,
     random_weights,
     shuffled_batches,
     shuffled_epochs,
-    sparse_rows,
 )
 from unilemma.systems.ranker.storage import halved, stored
 
@@ -170,7 +171,7 @@ class Transducer:
         places = _places(forms, vowels)
         features = Index.of(most_common(places.keys, MAX_FEATURES, above=1))[0]
         rows = len(features) + _HISTORY_SLOTS * max(len(known), _LETTER_SLOTS)
-        embeddings = random_weights((rows, HIDDEN), 0.03, rng)
+        embeddings = new_embeddings(rows, HIDDEN, 0.03, rng)
         output = random_weights((HIDDEN, len(known)), 0.1, rng)
         transducer = cls(known, vowels, features, embeddings, output, np.zeros_like(output[0]))
         return transducer, transducer._examples(places, edits)
@@ -217,7 +218,7 @@ class Transducer:
         """A copy that has been trained further."""
         table, output, bias = self.embeddings.copy(), self.output.copy(), self.bias.copy()
         batches = [
-            (SparseBatch.of(sparse_rows(examples.inputs[rows], len(table))), examples.edits[rows])
+            (SparseBatch.of(examples.inputs[rows]), examples.edits[rows])
             for rows in shuffled_batches(np.arange(len(examples.edits)), BATCH, steps, rng)
         ]
         sparse, dense = (
@@ -246,7 +247,7 @@ class Transducer:
         lemma is, the lemmas and their probabilities.
         """
         places = _places(forms, self.vowels)
-        seen = sparse_rows(self.features.find(places.keys), len(self.embeddings)) @ self.embeddings
+        seen = embed(self.embeddings, self.features.find(places.keys))
         count, longest = len(forms), int(places.counts.max(initial=1))
         beam = Hypotheses(
             np.arange(count),
@@ -281,8 +282,7 @@ class Transducer:
         begins_lemma: Callable[[np.ndarray], np.ndarray],
     ) -> Hypotheses:
         lengths, copies, written, _ = self._spelling
-        for rows in (beam.history + self._history_starts).T:
-            seen += self.embeddings.take(rows, axis=0)
+        seen += embed(self.embeddings, beam.history + self._history_starts)
         scores = np.maximum(seen, 0, out=seen) @ self.output + self.bias
         scores[letters <= _AFTER] -= copies * np.float32(1e4)
         scores -= scores.max(1, keepdims=True)

@@ -48,6 +48,14 @@ class CountedText(NamedTuple):
         return cls(words, counts[order], halved(shares[order]), ranks[tokens])
 
 
+class FormsInText(NamedTuple):
+    """[forms] each"""
+
+    rows: np.ndarray  # in the vocabulary, or -1
+    counts: np.ndarray
+    hidden: np.ndarray  # whether the text has the form only as labelled tokens
+
+
 @dataclass
 class Vocabulary:
     words: Index = stored("words")
@@ -56,9 +64,13 @@ class Vocabulary:
     stems: Index = stored("stems")
     continuations: Lists = stored("continuations")  # the endings that the text has after a stem
     strengths: np.ndarray = stored("strengths", half=True)  # of those, by their words' counts
+    endings: Index = stored("endings")  # numbers the continuations
+    # How many of each word's tokens are labelled ones. A new word would not be in the labels'
+    # sentences, so for a form itself those do not count. None once training is over.
+    labelled: np.ndarray | None = stored("labelled")
 
     @classmethod
-    def learn(cls, text: CountedText, endings: Sequence[str]) -> Self:
+    def learn(cls, text: CountedText, endings: Sequence[str], labelled: Sequence[str] = ()) -> Self:
         """`endings` are the first continuations, so that the rule network can look them up."""
         words = Words(text.words[:MAX_WORDS], MAX_CONTINUATION)
         index, numbers = Index.of(words.hashes)
@@ -72,16 +84,40 @@ class Vocabulary:
         shared = (sizes[same] > 1) & (words.lengths[rows] - cuts >= MIN_PRODUCTIVE_STEM)
         productive = most_common(suffixes, CONTINUATIONS, shared)
         wanted = list(dict.fromkeys([*hashes(endings).tolist(), *productive.tolist()]))
-        columns = Index.listing(np.array(wanted[:CONTINUATIONS], dtype=np.uint64)).find(suffixes)
+        known_endings = Index.listing(np.array(wanted[:CONTINUATIONS], dtype=np.uint64))
+        columns = known_endings.find(suffixes)
         rows, stems, columns = (part[columns >= 0] for part in (rows, stems, columns))
         stem_index, owners = Index.of(stems)
         order = owners.argsort(kind="stable")
         continuations = Lists.of(owners[order], columns[order], len(stem_index))
         strengths = halved(1 + np.log(text.counts[rows[order]]) / 4)
-        return cls(index, counts, capitals, stem_index, continuations, strengths)
+        own = index.find(hashes(labelled))
+        own = np.bincount(own[own >= 0], minlength=len(counts)) if labelled else None
+        return cls(
+            index, counts, capitals, stem_index, continuations, strengths, known_endings, own
+        )
 
     def find(self, words: np.ndarray) -> np.ndarray:
         return self.words.find(words)
+
+    def find_forms(self, forms: np.ndarray) -> "FormsInText":
+        rows = self.words.find(forms)
+        counts = self.counts[rows]
+        if self.labelled is not None:
+            counts = np.maximum(counts - self.labelled[rows], 0)
+        return FormsInText(np.where(counts > 0, rows, -1), counts, (rows >= 0) & (counts == 0))
+
+    def own_continuations(
+        self, forms: Words, hidden: np.ndarray, rows: np.ndarray, cuts: np.ndarray
+    ) -> np.ndarray:
+        """For cuts of the forms `rows`: the continuation that a hidden form itself gave, or -1."""
+        own = np.full(len(rows), -1)
+        if hidden.any():
+            counted = hidden[rows] & (
+                cuts <= np.minimum(forms.lengths[rows] - MIN_STEM, MAX_CONTINUATION)
+            )
+            own[counted] = self.endings.find(forms.suffixes[rows[counted], cuts[counted]])
+        return own
 
     def relatives(self, stems: np.ndarray) -> np.ndarray:
         """How many words of the text continue each stem with a common ending."""

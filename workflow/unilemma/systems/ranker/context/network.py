@@ -17,10 +17,11 @@ from unilemma.systems.ranker.optimiser import (
     RowAdagrad,
     SparseBatch,
     dropout_mask,
+    embed,
+    new_embeddings,
     random_weights,
     shuffled_batches,
     shuffled_epochs,
-    sparse_rows,
 )
 from unilemma.systems.ranker.storage import halved, stored
 
@@ -90,9 +91,8 @@ class ContextNetwork:
         self, contest: Contest, windows: np.ndarray
     ) -> tuple[np.ndarray, list[np.ndarray]]:
         """The rows' scores, and for each level the tokens' probabilities of its tags."""
-        inputs = sparse_rows(self.features.find(windows), len(self.embeddings))
-        hidden = np.maximum(inputs @ self.embeddings, 0)
-        lemmas = self.lemma_vectors[self.lemma_keys.find(_lemma_keys(contest)).T].sum(0)
+        hidden = np.maximum(embed(self.embeddings, self.features.find(windows)), 0)
+        lemmas = embed(self.lemma_vectors, self.lemma_keys.find(_lemma_keys(contest)))
         scores = np.einsum("rh,rh->r", hidden[contest.owners], lemmas[contest.distinct])
         return scores, [softmax(hidden @ vectors) for vectors in self.tag_vectors]
 
@@ -115,7 +115,7 @@ class ContextNetwork:
         lemma_keys = Index.of(
             most_common(keys[contested[contest.owners]], MAX_LEMMA_KEYS, above=2)
         )[0]
-        table = random_weights((len(features) + 1, HIDDEN), 0.05, rng)
+        table = new_embeddings(len(features), HIDDEN, 0.05, rng)
         vectors = np.zeros((len(lemma_keys) + 1, HIDDEN), dtype=np.float32)
         tag_vectors = [random_weights((HIDDEN, count), 0.1, rng) for _, count in tags]
         inputs, lemmas, starts = (
@@ -128,14 +128,14 @@ class ContextNetwork:
         batches = []
         for tokens in shuffled_batches(useful, BATCH, MAX_STEPS, rng):
             rows, owners = ranges(starts[tokens], (sizes * contested)[tokens])
-            window = SparseBatch.of(sparse_rows(inputs[tokens], len(table)))
+            window = SparseBatch.of(inputs[tokens])
             batches.append(
                 (
                     tokens,
                     window,
                     rows,
                     owners,
-                    SparseBatch.of(sparse_rows(lemmas[rows], len(vectors))),
+                    SparseBatch.of(lemmas[rows]),
                 )
             )
         steps = min(max(EPOCHS * len(batches), MIN_STEPS), MAX_STEPS)

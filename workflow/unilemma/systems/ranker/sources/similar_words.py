@@ -10,7 +10,6 @@ from itertools import compress
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from unilemma.systems.ranker.edit_distance import code_points
 from unilemma.systems.ranker.groups import best_within, starts_of
@@ -25,6 +24,7 @@ MIN_COSINE = 0.12
 MAX_WORDS_WITH_GRAM = 400  # a gram in more words tells little and costs much
 COST_WEIGHT = 0.3  # turns edit costs into a rough probability
 UNRELATED_COST = 12
+_CELLS_AT_ONCE = 100_000  # of forms by words, which stay in the processor's cache
 
 
 @dataclass
@@ -51,30 +51,33 @@ class SimilarWords(OptionalSource):
         weights = _unit(rarity[numbers], rows)
         order = numbers.argsort(kind="stable")
         order = order[counts[numbers[order]] <= MAX_WORDS_WITH_GRAM]
-        holders = Lists.of(numbers[order], rows[order], len(rarity))
+        holders = Lists.of(numbers[order], rows[order], len(grams))
         return cls(words, lemmas, grams, rarity, holders, halved(weights[order]))
-
-    @cached_property
-    def _matrix(self) -> csr_array:
-        parts = self.weights, self.holders.items.astype(np.int32), self.holders.starts
-        return csr_array(parts, (len(self.rarity), len(self.words)))
 
     @cached_property
     def _spelled(self) -> tuple[np.ndarray, Words]:
         return code_points(list(map(decomposed, self.words))), Words(self.lemmas)
 
+    def _nearest(self, forms: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Whose each neighbour is, its number, and the cosine of their grams."""
+        rows, keys = _grams(forms)
+        grams, parts = self.grams.find(keys), []
+        values, step = _unit(self.rarity[grams], rows), 1 + _CELLS_AT_ONCE // (len(self.words) + 1)
+        for first in range(0, len(forms), step):
+            own = slice(*rows.searchsorted([first, first + step]))
+            places, entries = self.holders.places(grams[own])
+            cells = ((rows[own] - first) * len(self.words))[entries] + self.holders.items[places]
+            cosines = np.bincount(cells, values[own][entries] * self.weights[places])
+            near = (cosines > MIN_COSINE).nonzero()[0]
+            parts.append((near + first * len(self.words), cosines[near]))
+        cells, cosines = map(np.concatenate, zip(*parts))
+        owners, words = np.divmod(cells, len(self.words) or 1)
+        best = best_within(owners, cosines, NEIGHBOURS)
+        return owners[best], words[best], cosines[best]
+
     def propose(self, forms: Words, knowledge: Knowledge) -> Proposals:
         assert knowledge.distance
-        rows, keys = _grams(forms.strings)
-        numbers = self.grams.find(keys) % len(self.rarity)
-        starts = rows.searchsorted(np.arange(len(forms) + 1))
-        parts = _unit(self.rarity[numbers], rows), numbers.astype(np.int32), starts.astype(np.int32)
-        cosines = csr_array(parts, (len(forms), len(self.rarity))) @ self._matrix
-        near = (cosines.data > MIN_COSINE).nonzero()[0]
-        owners = cosines.indptr.searchsorted(near, "right") - 1
-        best = best_within(owners, cosines.data[near], NEIGHBOURS)
-        owners, words, cosine = owners[best], cosines.indices[near[best]], cosines.data[near[best]]
-
+        owners, words, cosine = self._nearest(forms.strings)
         codes, lemmas = self._spelled
         costs = knowledge.distance(
             code_points(list(map(decomposed, forms.strings)))[owners], codes[words]
