@@ -30,10 +30,14 @@ class Inputs:
     def files(self, language):
         if not self.data:
             return self.demo
-        return {role: self.data / language / f"{role}.{kind}.xz" for role, kind in ROLES.items()}
+        folder = self.data / language if language in LANGUAGES else self.data / "wide" / language
+        return {role: folder / f"{role}.{kind}.xz" for role, kind in ROLES.items()}
 
     def words(self, language, split):
-        return list(read_targets([self.files(language)[split]], Spelling(language), True))
+        path = self.files(language)[split]
+        if split == "train" and not path.exists():  # the wide study trains on at least these
+            path = f"{path.with_name('whole.conllu.xz')}#sentences=1-500"
+        return list(read_targets([path], Spelling(language), language in LANGUAGES))
 
     def repeated_dump(self, times):
         """The dump's pages again and again, as bzip2 streams, and the XML's megabytes."""

@@ -1,53 +1,164 @@
-"""The ranker's speed beside other lemmatizers'. `peers/peer.py` has their scripts' arguments."""
+"""The ranker's speed beside other lemmatizers'. `peers/peer.py` has their scripts' arguments.
 
+A language's text is dealt into two halves, line by line. The ranker is trained on one, with 1,000
+labelled types and the tables, and every lemmatizer is timed on the other.
+"""
+
+import csv
+import filecmp
 import itertools
+import statistics
+import sys
+from functools import partial
+from typing import NamedTuple
 
-from inputs import first_words
-from measuring import UNILEMMA, WORK, heading, measure, peer, row
+from measuring import HERE, UNILEMMA, WORK, heading, measure, peer, row
+from unilemma.core.reading import read_lines
+from unilemma.sampling.conditions import Labels
+from unilemma.sampling.labels import sample_labels
 
-TRAINED = "UDPipe", "spaCy", "Stanza"
+WORDS = 1_000_000
+LINE_WORDS = 15  # for text that comes as one line
+PEER_LABELS = 10_000
+REPEATS = 3
+
+
+class Prepared(NamedTuple):
+    model: object
+    training: object  # how long that took
+    known: object  # this and the next are tokenized
+    tokens: object
+    raw: object
 
 
 def write_conllu(name, sentences):
-    """Sentences of (form, lemma), with one constant tag."""
+    """Sentences of (form, lemma), with one constant tag where there is a lemma."""
     with (WORK / name).open("w") as file:
         for sentence in sentences:
             for i, (form, lemma) in enumerate(sentence, 1):
-                file.write(f"{i}\t{form}\t{lemma}\tX\t_\t_\t{i - 1}\tdep\t_\t_\n")
+                tag = "_" if lemma == "_" else "X"
+                file.write(f"{i}\t{form}\t{lemma}\t{tag}\t_\t_\t{i - 1}\tdep\t_\t_\n")
             file.write("\n")
     return WORK / name
 
 
-def train_peer(name, labelled, validation, epochs):
-    peer(f"with_{name.lower()}.py", "train", WORK / name, labelled, validation, epochs)
-
-
-def run_peer(name, language, tokens):
-    return peer(
-        f"with_{name.lower()}.py", "run", WORK / name if name in TRAINED else language, tokens
-    )
-
-
-def lemmatizers(inputs, language="sv", count=1_000_000):
-    """The text is another than the ranker was trained on: the two halves of the language's."""
-    files = inputs.files(language)
+def prepare(inputs, language):
+    files, folder = inputs.files(language), WORK / language
+    folder.mkdir(exist_ok=True)
     text = measure(UNILEMMA, "sentences", "--language", language, files["text"]).output
-    lines = text.read_text().splitlines(True)
-    (WORK / "known.txt").write_text("".join(lines[::2]))
-    (WORK / "new.txt").write_text("".join(lines[1::2]))
-    tokens = first_words(WORK / "new.txt", count, "tokens.txt")
-    groups = itertools.groupby(inputs.words(language, "train")[:10_000], lambda w: w.sentence)
-    sentences = [[(word.form, word.lemma) for word in words] for _, words in groups]
-    labelled = write_conllu("labelled.conllu", sentences)
-    validation = write_conllu("validation.conllu", sentences[:50])
-    sources = "--labelled", labelled, "--tables", files["tables"], "--text", WORK / "known.txt"
-    model = WORK / "ranker"
-    measure(UNILEMMA, "train", "--language", language, *sources, "--tokenized", "--output", model)
-    heading(f"{count:,} tokens", "Seconds", "Tokens/s", "Peak memory, MB", "Ratio")
-    ours = measure(UNILEMMA, "lemmatize", model, tokens)
-    row("unilemma's ranker", ours.seconds, count / ours.seconds, ours.megabytes, "")
-    for name in (*TRAINED, "simplemma"):
-        if name in TRAINED:
-            train_peer(name, labelled, validation, 2)
-        run = run_peer(name, language, tokens)
-        row(name, run.seconds, count / run.seconds, run.megabytes, run.seconds / ours.seconds)
+    lines = text.read_text().splitlines()
+    raw = [line.rstrip() for line in read_lines(files["text"])] if inputs.data else lines
+    if len(raw) == 1:
+        words = raw[0].split()
+        raw = [" ".join(words[i : i + LINE_WORDS]) for i in range(0, len(words), LINE_WORDS)]
+    for name, half in {"known": raw[::2], "raw": raw[1::2]}.items():
+        (folder / f"{name}.raw").write_text("\n".join(half) + "\n")
+        command = "sentences", "--language", language, folder / f"{name}.raw"
+        measure(UNILEMMA, *command, "--output", folder / f"{name}.txt")
+    labels = sample_labels(inputs.words(language, "train"), Labels("types", 1000))
+    rows = ((w.form, w.lemma, " ".join(w.left), " ".join(w.right)) for w in labels)
+    sheet = folder / "labels.tsv"
+    with sheet.open("w") as file:
+        csv.writer(file, "excel-tab").writerows([("form", "lemma", "left", "right"), *rows])
+    sources = "--labelled", sheet, "--text", folder / "known.raw"
+    sources += ("--tables", files["tables"]) if files["tables"].exists() else ()
+    model = folder / "ranker"
+    training = measure(UNILEMMA, "train", "--language", language, *sources, "--output", model)
+    return Prepared(model, training, folder / "known.txt", folder / "raw.txt", folder / "raw.raw")
+
+
+def median_run(run):
+    return sorted((run() for _ in range(REPEATS)), key=lambda found: found.seconds)[REPEATS // 2]
+
+
+def lemmatizers(inputs):
+    bulk = ("sv", "fi") if inputs.data else ("qaa",)
+    prepared = {
+        code: prepare(inputs, code) for code in (*bulk, *(("ar", "tl") * bool(inputs.data)))
+    }
+    heading("Input", "Words", "Ranker, s", "UDPipe, s", "Times UDPipe's speed", "Ranker, MB")
+    for language in bulk:
+        beside_udpipe(inputs, language, prepared[language])
+
+    heading(
+        "Model",
+        "Training, s",
+        "Training, MB",
+        "On disk, MB",
+        "To the first lemma, s",
+        "New words/s",
+        "A sentence, ms",
+    )
+    (WORK / "word.txt").write_text("overlemmatized\n")
+    for language, (model, training, known, tokens, _) in prepared.items():
+        size = sum(path.stat().st_size for path in model.iterdir()) / 1e6
+        first = statistics.median(
+            measure(UNILEMMA, "lemmatize", model, WORK / "word.txt").seconds for _ in range(REPEATS)
+        )
+        calls = measure(sys.executable, HERE / "calls.py", model, known, tokens).output.read_text()
+        row(
+            language,
+            training.seconds,
+            training.megabytes,
+            size,
+            f"{first:.2f}",
+            *map(float, calls.split()),
+        )
+    workers(prepared[bulk[0]])
+
+
+def train_peer(inputs, name, language):
+    words = inputs.words(language, "train")[:PEER_LABELS]
+    groups = itertools.groupby(words, lambda word: word.sentence)
+    sentences = [[(word.form, word.lemma) for word in group] for _, group in groups]
+    files = write_conllu("labelled.conllu", sentences), write_conllu("held.conllu", sentences[:50])
+    peer(f"with_{name.lower()}.py", "train", WORK / name, *files, 2)
+    return WORK / name
+
+
+def beside_udpipe(inputs, language, prepared):
+    udpipe, lines = train_peer(inputs, "UDPipe", language), prepared.tokens.read_text().splitlines()
+    conllu = write_conllu("new.conllu", ([(form, "_") for form in line.split()] for line in lines))
+    count = sum(line.count(" ") + 1 for line in lines)
+    cases = {
+        "tokenized": ((prepared.tokens, "--tokenized"), "horizontal"),
+        "raw": ((prepared.raw,), "generic_tokenizer"),
+        "CoNLL-U": ((conllu,), "conllu"),
+    }
+    for name, (arguments, layout) in cases.items():
+        ours = median_run(partial(measure, UNILEMMA, "lemmatize", prepared.model, *arguments))
+        theirs = median_run(partial(peer, "with_udpipe_pipeline.py", udpipe, layout, arguments[0]))
+        ratio = f"{theirs.seconds / ours.seconds:.2f}"
+        row(f"{language}, {name}", count, ours.seconds, theirs.seconds, ratio, ours.megabytes)
+
+
+def workers(prepared):
+    """The text is repeated, so its later words are all known ones."""
+    text, path = prepared.tokens.read_text(), WORK / "long.txt"
+    times = -(-10 * WORDS // len(text.split()))
+    path.write_text(text * times)
+    heading(f"The text {times} times", "Seconds", "Peak memory, MB")
+    for count in (1, 2):
+        options = "--tokenized", "--workers", count, "--output", WORK / f"long{count}.tsv"
+        run = measure(UNILEMMA, "lemmatize", prepared.model, path, *options, cores=count)
+        row(f"--workers {count}", run.seconds, run.megabytes)
+    if not filecmp.cmp(WORK / "long1.tsv", WORK / "long2.tsv", shallow=False):
+        sys.exit("The two outputs differ.")
+
+
+def other_lemmatizers(inputs):
+    language = "sv" if inputs.data else "qaa"
+    prepared = prepare(inputs, language)
+    count = len(prepared.tokens.read_text().split())
+    heading(f"{count:,} tokenized words", "Seconds", "Words/s", "Peak memory, MB")
+
+    def show(name, run):
+        row(name, run.seconds, count / run.seconds, run.megabytes)
+
+    show(
+        "The ranker", measure(UNILEMMA, "lemmatize", prepared.model, prepared.tokens, "--tokenized")
+    )
+    show("simplemma", peer("with_simplemma.py", "run", "sv", prepared.tokens))
+    for name in ("spaCy", "Stanza"):
+        model = train_peer(inputs, name, language)
+        show(name, peer(f"with_{name.lower()}.py", "run", model, prepared.tokens))

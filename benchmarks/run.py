@@ -7,11 +7,11 @@ from comparisons import lematus, text
 from differences import differences
 from gpu import gpu
 from inputs import Inputs
-from lemmatizers import lemmatizers
+from lemmatizers import lemmatizers, other_lemmatizers
 from measuring import WORK
 from suggestions import suggestions
 
-SPEED = lematus, gpu, text, lemmatizers, commands
+SPEED = lematus, gpu, text, lemmatizers, other_lemmatizers, commands
 PARTS = {part.__name__: part for part in (*SPEED, suggestions, differences)}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from xopen import xopen
 
 import unilemma
 from support import LATVIAN, UNILEMMA, cli, conllu, lift
@@ -320,7 +321,10 @@ def test_a_model_keeps_no_address_or_number(write, tmp_path, tokenized):
     text = [write("text", f"{line}\n" * 20), list(PRIVATE)]
     options = {"labelled": [labels, sheet], "text": text}
     unilemma.train("lv", **options, tokenized=tokenized, output=tmp_path / "m")
-    stored = b"".join(path.read_bytes() for path in (tmp_path / "m").iterdir())
+    stored = b""
+    for path in (tmp_path / "m").iterdir():
+        with xopen(path, "rb") as file:  # the ranker's arrays are compressed
+            stored += file.read()
     resources = Resources(Sources("lv", tokenized=tokenized).given(**options))
     data = resources.data(resources.read_text())
     given = pickle.dumps((data.text.words, data.sentences, data.labelled, data.tokenizer))

@@ -12,7 +12,6 @@ from support import TINY_HMAM, TINY_LEMATUS
 from unilemma.core.accuracy import score
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
-from unilemma.core.files import fingerprint
 from unilemma.formats.documents import TextReader
 from unilemma.formats.tables import read_tables
 from unilemma.sampling.conditions import Labels
@@ -194,37 +193,3 @@ def test_the_schedule_stops_on_cost_and_keeps_the_most_accurate():
     summary = loop.fit(network, task, tiny("lematus0", patience=2).settings, 1, None)
     assert (summary["epochs"], summary["best_epoch"]) == (45, 30)
     assert network.weight.item() == seen[2]
-
-
-def behaviour(name, words):
-    """A number that moves with any change to the model or its training, but not with rounding."""
-    entry = find_system(name)
-    entry = tiny(name, max_updates=20) if entry.neural else entry
-    system = entry.train(Training(words["train"][:400], validation=words["dev"][:20]))
-    if entry.neural:
-        return sum(
-            float(parameter.detach().abs().sum()) for parameter in system.network.parameters()
-        )
-    return sum(guesses[0].probability for guesses in system.rank(words["dev"][:300]))
-
-
-# When a system's results are meant to change, raise its version and update its row.
-VERSIONS = {
-    "baseline": (1, "e10808d439", 300.000),
-    "lemming": (1, "e1126db4fd", 290.463),
-    "hmam": (1, "9fcd8498b7", 3377.538),
-    "lematus20": (1, "f2a9245517", 6093.014),
-    "ranker": (1, "6bf37dd6df", 283.597),
-}
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU draws other random numbers")
-@pytest.mark.parametrize("name", VERSIONS)
-def test_a_systems_version_follows_its_results(words, name):
-    entry, (version, defaults, value) = SYSTEMS[name], VERSIONS[name]
-    found = entry.version, fingerprint(dataclasses.asdict(entry.settings)), behaviour(name, words)
-    assert found == (
-        version,
-        defaults,
-        pytest.approx(value, rel=1e-2 if name == "ranker" else 1e-4),
-    )

@@ -18,6 +18,7 @@ from unilemma.text.spelling import Spelling
 LOWER, OPENING, INSIDE = "lower", "opening", "inside"
 # What the text and the tables say of a word.
 NAME, COMMON, FREQUENT, UNKNOWN = "name", "common", "frequent", "unknown"
+LABELLED = "labelled"  # the labels have its lemma, from a form in lower case
 MIN_FREQUENT = 3  # occurrences in a text without capitals
 DEFAULT_WEIGHT = 3  # how many labels it takes to overturn a default
 MIN_SHARED_STEM = 2
@@ -30,7 +31,7 @@ def _place(form: str, opening: bool) -> str:
 
 
 def _keeps_by_default(place: str, evidence: str, inflected: bool) -> bool:
-    if evidence in (NAME, COMMON):
+    if evidence in (NAME, COMMON, LABELLED):
         return evidence == NAME
     # An unknown word that inflects regularly is an ordinary one if its capital is explained.
     return place == INSIDE or (evidence == UNKNOWN and not inflected)
@@ -85,15 +86,16 @@ class Casing:
         counts: Counter[str],
         spelling: Spelling,
     ) -> None:
-        """From the lemmas that are labelled once, which are the most like new ones."""
-        lemmas = Counter(spelling.fold(example.lemma) for example in labelled)
+        """From the lemmas that have one label with a capital, which are the most like new ones."""
+        lemmas = Counter((p == LOWER, spelling.fold(e.lemma)) for p, e in zip(places, labelled))
         votes: dict[tuple[str, str, bool], list[bool]] = {}
         for example, place in zip(labelled, places):
             word, lemma = spelling.fold(example.form), spelling.fold(example.lemma)
-            if place != LOWER and lemmas[lemma] == 1:
+            if place != LOWER and lemmas[False, lemma] == 1:
                 # Its own sentence is among the texts, as a new word's would not be.
                 alone = place == INSIDE and counts[example.form] <= 1 and word in self.names
                 evidence = self._evidence({word, lemma} - {word} if alone else (word, lemma))
+                evidence = LABELLED if lemmas[True, lemma] else evidence
                 votes.setdefault((place, evidence, word != lemma), []).append(
                     example.lemma != lemma
                 )
@@ -167,7 +169,9 @@ class Casing:
             if place == OPENING or known != lemma:
                 return known
         word = spelling.fold(form)
-        evidence = COMMON if f"{LOWER} {lemma}" in self.labelled else self._evidence((word, lemma))
+        evidence = (
+            LABELLED if f"{LOWER} {lemma}" in self.labelled else self._evidence((word, lemma))
+        )
         case = place, evidence, word != lemma
         if not self.keeps.get(_key(*case), _keeps_by_default(*case)):
             return lemma
@@ -179,7 +183,7 @@ class Casing:
 _CASES = [
     (place, evidence, inflected)
     for place in (OPENING, INSIDE)
-    for evidence in (NAME, COMMON, FREQUENT, UNKNOWN)
+    for evidence in (NAME, COMMON, FREQUENT, UNKNOWN, LABELLED)
     for inflected in (False, True)
 ]
 

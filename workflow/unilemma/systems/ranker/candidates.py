@@ -15,7 +15,7 @@ from unilemma.systems.ranker.sources.base import Proposals
 from unilemma.systems.ranker.vocabulary import FormsInText
 
 CANDIDATES = 10  # for each form, and a few more for each further source
-CANDIDATES_PER_SOURCE = 3
+CANDIDATES_PER_SOURCE = 2
 MARGIN = 11  # a candidate this far behind the best, in log-probability, is hardly ever right
 # What pruning adds to a log-probability. Being a known word counts for much.
 KNOWN_LEMMA_BONUS, IN_TEXT_BONUS, LISTED_BONUS, UNCHANGED_BONUS = 2, 1.5, 5, 3

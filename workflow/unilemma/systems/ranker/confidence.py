@@ -20,13 +20,13 @@ PULL = 2
 MOST_CERTAIN = 0.998  # shortlists leave out what is less likely than the rest of this
 # About the weights that treebanks give. A list of types has no labelled form to try them on.
 DEFAULTS: Mapping[str, float] = {
-    "unlabelled": 0,
-    "unlabelled log-odds": 0.7,
+    "unlabelled": -0.3,
+    "unlabelled log-odds": 0.8,
     "unlabelled prior": 0.2,
     "unlabelled, without letters": 0,
-    "labelled": 0.5,
-    "labelled log-odds": 0.6,
-    "labelled count": 0.4,
+    "labelled": 0.6,
+    "labelled log-odds": 0.7,
+    "labelled count": 0.1,
 }
 
 

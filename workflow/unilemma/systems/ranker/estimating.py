@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 
 from unilemma.systems.ranker.compounds import Compounds
-from unilemma.systems.ranker.context.chooser import prior_of
 from unilemma.systems.ranker.context.labelled import Gold
 from unilemma.systems.ranker.cross_fitting import form_fold
 from unilemma.systems.ranker.material import Material
@@ -23,12 +22,15 @@ def unlabelled_accuracy(
     A frequent form would be among any labels, so each counts by its chance of being missed.
     """
     contest, vocabulary = gold.contest, model.knowledge.vocabulary
-    once = np.flatnonzero(prior_of(contest)[1][best] == 0)
+    # Forms that differ only in their points are one to the ranker, but not to its user.
+    batch = contest.passage.batch
+    forms = Counter(batch.forms[number] for number in batch.types.tolist())
+    once = np.flatnonzero([forms[batch.forms[number]] == 1 for number in contest.types.tolist()])
     if len(once) < MIN_FORMS:
         return None
-    counts = vocabulary.counts[vocabulary.find(contest.passage.words.hashes)][contest.types[once]]
+    counts = vocabulary.find_forms(contest.passage.words.hashes).counts[contest.types[once]]
     sample = max(len(material.pairs), TOKENS_PER_TYPE * len(material.labels))
-    weights = np.exp(-(counts - 1).clip(0) * sample / max(material.text.counts.sum(), sample))
+    weights = np.exp(-counts * sample / max(material.text.counts.sum(), sample))
     right = gold.right[best[once]]
     if model.compounds:
         lemmas = [material.plain[material.pairs[token]] for token in contest.tokens[once].tolist()]

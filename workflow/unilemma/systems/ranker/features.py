@@ -209,6 +209,7 @@ FEATURES: Mapping[str, Feature] = {
     "general network": _detail(AFFIXES, "general network", UNPROPOSED, compared=True),
     "network": _detail(AFFIXES, "network", UNPROPOSED, compared=True),
     "transducer": _detail("transducer", "score", 1.5 * UNPROPOSED, compared=True),
+    "backward transducer": _detail("backward_transducer", "score", 1.5 * UNPROPOSED, compared=True),
     "similar cosine": _detail("similar_words", "cosine", 0, compared=True),
     "similar votes": _detail("similar_words", "votes", 0),
     "similar cost": _detail("similar_words", "cost", -40, compared=True),

@@ -134,7 +134,7 @@ def _choose_sources(fitter: CrossFitter, material: Material, settings: RankerSet
         held_out = fitter.held_out(optional)
         return Scored(optional, held_out, held_out.probabilities(fitter.seed))
 
-    plain, wanted = try_with(()), [name for name in OPTIONAL_SOURCES if getattr(settings, name)]
+    plain, wanted = try_with(()), [name for name in OPTIONAL_SOURCES if settings.allows(name)]
     if not wanted or len(fitter.labels) < MIN_FORMS_FOR_SOURCES:
         return plain
     fitter.learn_sources(wanted, [*(lemma for _, lemma in fitter.listed), *material.headwords])

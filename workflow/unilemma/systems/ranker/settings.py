@@ -15,3 +15,8 @@ class RankerSettings:
     similar_words: bool = True
     labelled_context: bool = True
     tags: bool = True
+
+    def allows(self, source: str) -> bool:
+        if source.endswith("transducer"):
+            return self.transducer
+        return self.similar_words or source != "similar_words"

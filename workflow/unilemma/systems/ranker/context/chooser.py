@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 
-from unilemma.core.running_text import BOUNDARY
 from unilemma.systems.ranker.context.contest import CAPITAL, Contest
 from unilemma.systems.ranker.context.labelled import Gold, LabelledContext
 from unilemma.systems.ranker.context.neighbours import OFFSETS, TextContext
@@ -29,11 +28,12 @@ DEFAULTS: Mapping[str, float] = {
     "is a label": 0,
     "capital, and unchanged": 0,
     **dict(zip(TEXT_FEATURES, (0.2, 0.5, 0.45, 0.2, 0.1, 0.25, 0.25, 0.1))),
-    "labelled neighbours": 0.7,
+    "labelled neighbours": 0.5,
     "capital, and lemma's case": 0.5,
     "lower case, and lemma's case": -0.5,
-    "network": 0.3,
-    "part of speech": 0.4,
+    "same points": 1.2,
+    "network": 0.1,
+    "part of speech": 0.35,
     "features": 0.2,
 }
 GIVEN_TAGS: Mapping[str, float] = {"given part of speech": 1, "given features": 0.4}
@@ -75,14 +75,14 @@ class Chooser:
         pointed: bool,
         rng: np.random.Generator,
     ) -> tuple[Self, np.ndarray]:
-        """Also returns the rows' probabilities, each by models that have not seen its sentence.
+        """Also returns the rows' probabilities, each by models that have not seen its fold.
 
         Without `tag_sets`, not even an empty list, nothing is learned from the labels' contexts.
         """
         contest, names = gold.contest, [*DEFAULTS, *GIVEN_TAGS]
-        batch = contest.passage.batch
-        sentences = (batch.text == BOUNDARY).cumsum()[batch.places[contest.tokens]]
-        folds, matrix = sentences % FOLDS, np.zeros((len(contest.owners), len(names)))
+        # A fold is one stretch of the labels, as new text is from other documents.
+        folds = np.arange(len(contest.tokens)) * FOLDS // len(contest.tokens)
+        matrix = np.zeros((len(contest.owners), len(names)))
 
         def learn_context(chosen: np.ndarray) -> LabelledContext | None:
             if tag_sets is None or not chosen.any():

@@ -1,5 +1,6 @@
 """Tokens beside their shortlisted lemmas, with the values that the models of context share."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,12 +11,14 @@ import numpy as np
 from unilemma.core.token_batch import TokenBatch
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds, around
 from unilemma.systems.ranker.groups import ranges
-from unilemma.systems.ranker.hashing import Words, paired
+from unilemma.systems.ranker.hashing import Words, hashes, paired
+from unilemma.systems.ranker.letters import decomposed
 from unilemma.systems.ranker.shortlists import Shortlists
 from unilemma.text.sentences import opens
 
 # What a token's capitals show. Any word has them where a sentence opens, or in a heading.
 LOWER, CAPITAL, UNTELLING = range(3)
+_FIRST_ACCENT_CLASS = 200  # Unicode gives vowel points lower combining classes than accents
 
 
 def _initials(words: Words, count: int) -> np.ndarray:
@@ -61,6 +64,19 @@ class Passage:
         opening = np.array([opens(batch.written[number]) for number in before], dtype=bool)
         cases[capitals[opening]] = UNTELLING
         return cases
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """Hashes [4, types] with the vowel points that the ranker's letters leave out: the whole
+        word, its end, its points alone, and the first two of them."""
+        pointed = [
+            "".join(c for c in decomposed(form) if unicodedata.combining(c) < _FIRST_ACCENT_CLASS)
+            for form in self.batch.forms
+        ]
+        words = Words(pointed, 3)
+        patterns = ["".join(filter(unicodedata.combining, word)) for word in pointed]
+        others = hashes(patterns), hashes([pattern[:2] for pattern in patterns])
+        return np.array([words.hashes, words.suffixes[:, 3], *others])
 
     @cached_property
     def type_kinds(self) -> np.ndarray:

@@ -17,6 +17,7 @@ from unilemma.systems.ranker.storage import stored
 NEIGHBOUR_SMOOTHING = 3
 NEARNESS = np.array([0.4, 0.8, 0.8, 0.4])  # neighbours are not independent, so each counts for less
 MIN_NETWORK_TOKENS = 100
+OTHER_POINTS = 0.1  # what a lemma counts if no label gives it to the form with these points
 TAG_ERRORS = 0.01  # the share of given tags that is taken to be wrong
 
 
@@ -40,7 +41,7 @@ class Gold(NamedTuple):
 class LabelledContext:
     neighbours: Counts = stored("neighbours")  # of each lemma of the forms that have several
     lemma_cases: Counts = stored("lemma_cases")  # each lemma's labels, without and with a capital
-    pointed: bool = stored("pointed")
+    pointed: Counts | None = stored("pointed")  # the labels by their forms' points, if any
     network: ContextNetwork | None = stored("network")
     tag_sets: list[TagSet] = stored("tag_sets")
     tag_counts: list[TagCounts] = stored("tag_counts")
@@ -65,7 +66,7 @@ class LabelledContext:
         return cls(
             Counts.of(_neighbour_keys(answers)[lemmas[answers.types] > 1].ravel()),
             Counts.of(paired(answers.keys["lemma"][answers.distinct], gold.capitalised)),
-            pointed,
+            Counts.of(_pointed_keys(answers)) if pointed else None,
             network,
             tag_sets,
             [TagCounts.learn(answers, *level) for level in zip(tag_sets, numbers)],
@@ -83,10 +84,12 @@ class LabelledContext:
             "capital, and lemma's case": leaning * (cases == CAPITAL),
             "lower case, and lemma's case": leaning * (cases == LOWER),
         }
+        if self.pointed:
+            features["same points"] = np.log(self.pointed[_pointed_keys(contest)] + OTHER_POINTS)
         predicted: list[np.ndarray] = []
         if self.network:
             features["network"], predicted = self.network(
-                contest, window_keys(contest, self.pointed)
+                contest, window_keys(contest, bool(self.pointed))
             )
         for level, (tag_set, counts) in enumerate(zip(self.tag_sets, self.tag_counts)):
             # P(lemma | form, tag) / P(lemma | form), to be averaged over the token's tags
@@ -114,6 +117,11 @@ class LabelledContext:
             )
             lifts = np.log(likely / overall) @ NEARNESS
         return lifts
+
+
+def _pointed_keys(contest: Contest) -> np.ndarray:
+    points = contest.passage.points[0, contest.types[contest.owners]]
+    return paired(contest.keys["lemma"][contest.distinct], points)
 
 
 def _neighbour_keys(contest: Contest) -> np.ndarray:

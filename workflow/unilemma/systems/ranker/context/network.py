@@ -1,17 +1,15 @@
 """A small network that reads a token's window, predicts its tags, and scores its lemmas."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from unilemma.systems.ranker.context.contest import Contest, Passage
+from unilemma.systems.ranker.context.contest import Contest
 from unilemma.systems.ranker.context.tags import UNTAGGED
 from unilemma.systems.ranker.groups import ranges, softmax, softmax_within, starts_of
-from unilemma.systems.ranker.hashing import Index, Words, most_common, paired
-from unilemma.systems.ranker.letters import decomposed
+from unilemma.systems.ranker.hashing import Index, most_common, paired
 from unilemma.systems.ranker.optimiser import (
     Adam,
     RowAdagrad,
@@ -31,7 +29,6 @@ BATCH, EPOCHS, MIN_STEPS, MAX_STEPS = 128, 6, 120, 1500
 INPUT_DROPOUT, HIDDEN_DROPOUT = 0.3, 0.2
 EMBEDDING_RATE, LEMMA_RATE, TAG_RATE = 0.08, 0.05, 0.01
 LEMMA_KEYS = "unchanged", "ending", "beginning", "change", "lemma", "pair"
-_FIRST_ACCENT_CLASS = 200  # Unicode gives vowel points lower combining classes than accents
 
 
 def window_keys(contest: Contest, pointed: bool) -> np.ndarray:
@@ -57,21 +54,9 @@ def window_keys(contest: Contest, pointed: bool) -> np.ndarray:
         *far[:, far_right],
         paired(whole[own], whole[left]),
         paired(whole[own], whole[right]),
-        *(_points(passage)[:, own] if pointed else ()),
+        *(passage.points[:, own] if pointed else ()),
     ]
     return paired(np.array(features, dtype=np.uint64).T, np.arange(len(features)))
-
-
-def _points(passage: Passage) -> np.ndarray:
-    """[4, types]: the vowel points that the ranker's letters leave out."""
-    pointed = [
-        [c for c in decomposed(form) if unicodedata.combining(c) < _FIRST_ACCENT_CLASS]
-        for form in passage.batch.forms
-    ]
-    words = Words(["".join(letters) for letters in pointed], 3)
-    patterns = ["".join(filter(unicodedata.combining, letters)) for letters in pointed]
-    others = (Words(strings, 0).hashes for strings in (patterns, [p[:2] for p in patterns]))
-    return np.array([words.hashes, words.suffixes[:, 3], *others])
 
 
 def _lemma_keys(contest: Contest) -> np.ndarray:

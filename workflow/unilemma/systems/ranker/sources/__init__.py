@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 from unilemma.systems.ranker.sources.affixes import AffixRules
 from unilemma.systems.ranker.sources.base import OptionalSource, Source
-from unilemma.systems.ranker.sources.letter_edits import LetterEdits
+from unilemma.systems.ranker.sources.letter_edits import BackwardLetterEdits, LetterEdits
 from unilemma.systems.ranker.sources.similar_words import SimilarWords
 
 AFFIXES = "affixes"
 OPTIONAL_SOURCES: Mapping[str, type[OptionalSource]] = {
     "transducer": LetterEdits,
+    "backward_transducer": BackwardLetterEdits,
     "similar_words": SimilarWords,
 }
 SOURCES: Mapping[str, type[Source]] = {AFFIXES: AffixRules, **OPTIONAL_SOURCES}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from unilemma.systems.ranker.transducer import BATCH, MAX_FORM_LETTERS, Transduc
 
 TABLE_PAIRS, TABLE_EPOCHS = 5000, 2  # the tables only give it a start, as their spelling may differ
 LABEL_PAIRS = 12_000
-EPOCHS, MIN_STEPS, MAX_STEPS = 9, 100, 1500
+EPOCHS, MIN_STEPS, MAX_STEPS = 10, 100, 1200
 
 
 @dataclass
@@ -24,10 +24,12 @@ class LetterEdits(OptionalSource):
     transducer: Transducer = stored("transducer")
     beginnings: list[Index] = stored("beginnings")  # of the labels' lemmas, and of the others
 
+    step: ClassVar[int] = 1  # the direction in which it reads
+
     @classmethod
     def learn(cls, data: SourceData, subsets: Sequence[np.ndarray]) -> list[Self]:
         labels, tables, rng = data.labels[:LABEL_PAIRS], data.tables[:TABLE_PAIRS], data.rng
-        pairs = [(decomposed(form), decomposed(lemma)) for form, lemma in (*labels, *tables)]
+        pairs = [(cls._letters(form), cls._letters(lemma)) for form, lemma in (*labels, *tables)]
         usable = np.array([max(map(len, pair)) <= MAX_FORM_LETTERS for pair in pairs])
         forms, lemmas = ([pair[side][:MAX_FORM_LETTERS] for pair in pairs] for side in (0, 1))
         assert data.knowledge.distance
@@ -35,21 +37,21 @@ class LetterEdits(OptionalSource):
         general, examples = Transducer.untrained(forms, edits, rng)
         from_tables = examples.of_pairs(usable & (np.arange(len(pairs)) >= len(labels)))
         general = general.trained(from_tables, TABLE_EPOCHS * len(from_tables.edits) // BATCH, rng)
-        others, sources = _beginnings(data.lemmas), []
+        others, sources = cls._beginnings(data.lemmas), []
         for subset in subsets:
             own = examples.of_pairs(usable & np.pad(subset[: len(labels)], (0, len(tables))))
             steps = min(max(EPOCHS * len(own.edits) // BATCH, MIN_STEPS), MAX_STEPS)
-            known = _beginnings(lemma for _, lemma in compress(data.labels, subset))
+            known = cls._beginnings(lemma for _, lemma in compress(data.labels, subset))
             sources.append(cls(general.trained(own, steps, rng), [known, others]))
         return sources
 
     def propose(self, forms: Words, knowledge: Knowledge) -> Proposals:
-        spelled = list(map(decomposed, forms.strings))
+        spelled = list(map(self._letters, forms.strings))
         rows = np.flatnonzero([len(form) <= MAX_FORM_LETTERS for form in spelled])
         owners, found, probabilities = self.transducer.search(
             [spelled[row] for row in rows.tolist()], self._begins_lemma
         )
-        lemmas = Words(list(map(knowledge.letters.recomposed, found)))
+        lemmas = Words([knowledge.letters.recomposed(lemma[:: self.step]) for lemma in found])
         # Marks in another order compose to the same lemma.
         _, kept, same = np.unique(paired(owners, lemmas.hashes), True, True)
         probabilities = np.bincount(same, probabilities, len(kept))
@@ -59,7 +61,17 @@ class LetterEdits(OptionalSource):
     def _begins_lemma(self, hashes: np.ndarray) -> np.ndarray:
         return np.logical_or(*(index.find(hashes) >= 0 for index in self.beginnings))
 
+    @classmethod
+    def _letters(cls, word: str) -> str:
+        return decomposed(word)[:: cls.step]
 
-def _beginnings(lemmas: Iterable[str]) -> Index:
-    words = Words(list(map(decomposed, dict.fromkeys(lemmas))), WIDTH // 2)
-    return Index.of(words.stems[words.fits])[0]
+    @classmethod
+    def _beginnings(cls, lemmas: Iterable[str]) -> Index:
+        words = Words(list(map(cls._letters, dict.fromkeys(lemmas))), WIDTH // 2)
+        return Index.of(words.stems[words.fits])[0]
+
+
+class BackwardLetterEdits(LetterEdits):
+    """From the end of the word, so that prefixes are treated as the other treats suffixes."""
+
+    step = -1
