@@ -16,8 +16,11 @@ from test_ranker import KINDS_OF_CHANGE, RANKER, STEMS
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
 from unilemma.core.running_text import RunningText
+from unilemma.core.token_batch import TokenBatch
 from unilemma.systems.base import Training
 from unilemma.systems.ranker import candidates, features, learning, shortlists, transducer
+from unilemma.systems.ranker.context.contest import Contest, Passage
+from unilemma.systems.ranker.context.network import window_keys
 from unilemma.systems.ranker.cross_fitting import form_fold, paradigm_fold
 from unilemma.systems.ranker.edit_distance import NEW_RUN_COST, EditDistance, code_points
 from unilemma.systems.ranker.edits import Edits
@@ -185,6 +188,22 @@ def test_nothing_that_is_cross_fitted_sees_its_own_label():
     assert regular.sum() == 140
     assert not rows.matrix[regular][:, rows.names.index("labels support")].any()
     assert len(set(map(paradigm_fold, secret))) == len(set(map(form_fold, secret))) == 5
+
+
+def test_a_tokens_window_does_not_show_its_label():
+    def window(labels):
+        scores, classes = np.array([0.7, 0.3]), np.array([[1, 2], [3, 4]])
+        (found,) = shortlists.shortlist(np.zeros(2, int), ["a", "b"], scores, scores, classes)
+        both = [
+            shortlists.own_lemma(""),
+            shortlists.with_labels(found, labels, {"a": "a", "b": "b"}),
+        ]
+        passage = Passage(
+            TokenBatch.of([Example.of("c")]), ["", "c"], shortlists.Shortlists.of(both), None
+        )
+        return window_keys(Contest.of(passage, np.arange(1)), pointed=False).tolist()
+
+    assert window({"a": [1, 0]}) == window({"b": [1, 0]})
 
 
 def test_stored_keys_do_not_follow_python_names(tmp_path):

@@ -325,14 +325,19 @@ def augment(
 def sentences(
     language: str, inputs: Paths, output: str, encoding: str, workers: int, contact: str
 ) -> None:
-    """Turn dumps or text into one sentence a line, in the paper's Moses-style tokens."""
+    """Turn dumps or text into one sentence a line, with spaces between its tokens."""
     from unilemma.core.outputs import check_output, write_chunks
     from unilemma.formats.documents import TextReader
+    from unilemma.text.learning import Evidence, learn_tokenizer
+    from unilemma.text.moses import has_rules_for
     from unilemma.text.spelling import Spelling
 
-    inputs = inputs or [STANDARD]
+    inputs, spelling = inputs or [STANDARD], Spelling(language)
     check_output(output, inputs)
-    reader = TextReader.learn(Spelling(language), encoding=encoding)
+    if has_rules_for(spelling.language):
+        reader = TextReader.learn(spelling, encoding=encoding)
+    else:
+        reader = TextReader(spelling, learn_tokenizer(Evidence(spelling)), encoding)
     write_chunks(output, reader.tokenized(_local(inputs, contact, output), workers))
 
 

@@ -3,7 +3,7 @@
 import itertools
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -32,6 +32,11 @@ class RunningText:
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.tokens))
+
+    def sentences(self) -> Iterator[list[str]]:
+        for start, end in itertools.pairwise(np.flatnonzero(self.tokens == BOUNDARY).tolist()):
+            if end > start + 1:
+                yield [self.words[token] for token in self.tokens[start + 1 : end].tolist()]
 
     @property
     def has_capitals(self) -> bool:

@@ -3,12 +3,12 @@
 import itertools
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
-from unilemma.core.running_text import BOUNDARY, RunningText
+from unilemma.core.running_text import RunningText
 from unilemma.formats.dictionaries import read_dictionary
 from unilemma.formats.documents import TextReader
 from unilemma.formats.inputs import name_of
@@ -125,7 +125,7 @@ class Resources:
             reader = TextReader(self.spelling, tokenizer, sources.encoding, without_addresses)
             text = read_running_text(files, reader, sources.seed, sources.workers)
         if given:
-            text = RunningText.of(filter(None, itertools.chain(_sentences_of(text), given)))
+            text = RunningText.of(filter(None, itertools.chain(text.sentences(), given)))
         if not len(text):
             raise InputError.at(name_of(*sources.text), "there is no text in it")
         return self._redactor.text(text)
@@ -188,11 +188,6 @@ class Resources:
             f"Labels and tables share {found['shared']:,} unambiguous forms, "
             f"and disagree on {found['conflicts']:,}."
         )
-
-
-def _sentences_of(text: RunningText) -> Iterator[list[str]]:
-    for start, end in itertools.pairwise((text.tokens == BOUNDARY).nonzero()[0].tolist()):
-        yield [text.words[token] for token in text.tokens[start + 1 : end].tolist()]
 
 
 def _some(items: Sequence[str]) -> Sequence[str]:

@@ -141,6 +141,11 @@ def _moses(language: str) -> "sacremoses.MosesTokenizer":
     return sacremoses.MosesTokenizer("xx", str(abbreviations_file(language)))
 
 
+def has_rules_for(language: str) -> bool:
+    """The paper's ten languages, and those whose clitics Moses splits."""
+    return language in {*_MOSES_HAS_ABBREVIATIONS, *_MOSES_SPLITS_CLITICS, "bg", "tr"}
+
+
 def most_sentences(text: str) -> int:
     """An upper bound that is much cheaper than splitting."""
     return 1 + len(_BOUNDARY.findall(text))

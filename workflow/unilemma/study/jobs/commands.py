@@ -82,6 +82,4 @@ def _conllu(labelled: Iterable[Example]) -> str:
 
 def _lines(training: Training) -> Iterator[str]:
     if training.text:
-        from unilemma.study.jobs.resources import sentences_of
-
-        yield from (training.fold(" ".join(words)) + "\n" for words in sentences_of(training.text))
+        yield from (training.fold(" ".join(words)) + "\n" for words in training.text.sentences())

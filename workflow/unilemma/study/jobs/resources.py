@@ -1,11 +1,10 @@
 """A condition's data as `unilemma train` would read it: with capitals and a learned tokenizer."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from unilemma.core.files import read_json, write_json
-from unilemma.core.running_text import BOUNDARY, RunningText
+from unilemma.core.running_text import RunningText
 from unilemma.formats.documents import TextReader
 from unilemma.formats.tables import Tables
 from unilemma.formats.treebanks import examples_of
@@ -84,12 +83,6 @@ class ConditionData:
 
 def load_text(folder: Path) -> RunningText:
     return RunningText.load(folder / "text.npz")
-
-
-def sentences_of(text: RunningText) -> Iterator[list[str]]:
-    for is_sentence, numbers in itertools.groupby(text.tokens.tolist(), BOUNDARY.__ne__):
-        if is_sentence:
-            yield [text.words[number] for number in numbers]
 
 
 def training_sentences(language: Language, train: Sequence[Path]) -> list[tuple[str, ...]]:

@@ -98,12 +98,12 @@ def _running_text(language: Language, text: list[Path], train: list[Path]) -> "R
     if not (text or train):
         return None
     from unilemma.core.running_text import RunningText
-    from unilemma.study.jobs.resources import load_text, sentences_of, training_sentences
+    from unilemma.study.jobs.resources import load_text, training_sentences
 
     sampled = load_text(text[0]) if text else RunningText.of([])
     if not train:
         return sampled
-    return RunningText.of([*sentences_of(sampled), *training_sentences(language, train)])
+    return RunningText.of([*sampled.sentences(), *training_sentences(language, train)])
 
 
 def _with_validation(

@@ -135,7 +135,9 @@ class CrossFitter:
 
         sample = self.pairs * 3 + self.tables
         rules = shared.edits.analyse(self.pairs + self.tables).rules
-        longest = min(int(np.quantile(cuts_of(rules), COVERED_CUTS, method="higher")), DEPTH)
+        parts = np.split(cuts_of(rules), [len(self.pairs)])
+        covered = (np.quantile(cuts, COVERED_CUTS, method="higher") for cuts in parts if len(cuts))
+        longest = min(int(max(covered)) + 1, DEPTH)
         # An output for the ending of a single label would give that label away.
         repeated = int((np.bincount(affixes_of(rules))[1:] > 1).sum())
         words = [form for form, _ in sample] + text.words[:: 1 + len(text.words) // 10_000]

@@ -1,41 +1,79 @@
 """Estimates a ranker's accuracy on the types of a new text that are not among its labels."""
 
 from collections import Counter
+from itertools import takewhile
 
 import numpy as np
 
+from unilemma.core.example import Example
+from unilemma.core.token_batch import TokenBatch
 from unilemma.systems.ranker.compounds import Compounds
 from unilemma.systems.ranker.context.labelled import Gold
+from unilemma.systems.ranker.context.neighbours import OFFSETS
 from unilemma.systems.ranker.cross_fitting import form_fold
 from unilemma.systems.ranker.material import Material
 from unilemma.systems.ranker.model import Model
 
-MIN_FORMS = 20
-TOKENS_PER_TYPE = 2  # about how much text a bare list of types was gathered from
+MIN_FORMS, MIN_TEXT_TYPES = 20, 300
+NEW_TEXT_TOKENS = 10_000  # the length of the text that the estimate is for
+NEARBY_SHARE = 0.25  # labels within this share of each other may be from one document
 
 
 def unlabelled_accuracy(
     model: Model, material: Material, gold: Gold, best: np.ndarray, seed: int
 ) -> float | None:
-    """In percent, from the forms that are labelled once. `best` is each token's held-out choice.
+    """In percent. `best` is each labelled token's held-out choice.
 
-    A frequent form would be among any labels, so each counts by its chance of being missed.
+    The labels are more frequent words than new ones, and from fewer documents. So where there is a
+    text, the estimate is the calibrated confidence in a sample of its words.
     """
-    contest, vocabulary = gold.contest, model.knowledge.vocabulary
-    # Forms that differ only in their points are one to the ranker, but not to its user.
-    batch = contest.passage.batch
-    forms = Counter(batch.forms[number] for number in batch.types.tolist())
-    once = np.flatnonzero([forms[batch.forms[number]] == 1 for number in contest.types.tolist()])
-    if len(once) < MIN_FORMS:
+    if not model.calibration:
         return None
-    counts = vocabulary.find_forms(contest.passage.words.hashes).counts[contest.types[once]]
-    sample = max(len(material.pairs), TOKENS_PER_TYPE * len(material.labels))
-    weights = np.exp(-counts * sample / max(material.text.counts.sum(), sample))
-    right = gold.right[best[once]]
+    batch = _new_types(material, np.random.default_rng(seed))
+    if len(batch.places) >= MIN_TEXT_TYPES:
+        choices = model.choose(batch, best_only=False)
+        return 100 * float(choices.probabilities[choices.starts[:-1]].mean())
+    tokens = gold.contest.tokens.tolist()
+    like_new = _like_new_types(material, gold.contest.passage.batch)
+    rows = [row for row, token in enumerate(tokens) if like_new[token]]
+    if len(rows) < MIN_FORMS:
+        return None
+    right = gold.right[best[rows]]
     if model.compounds:
-        lemmas = [material.plain[material.pairs[token]] for token in contest.tokens[once].tolist()]
+        lemmas = [material.plain[material.pairs[tokens[row]]] for row in rows]
         right = right * _marks_are_right(model, material, lemmas, seed)
-    return 100 * float(np.average(right, weights=weights + 1e-9))
+    return 100 * float(right.mean())
+
+
+def _new_types(material: Material, rng: np.random.Generator) -> TokenBatch:
+    """A token of each unlabelled type among some of the text's tokens, in its window."""
+    text, reach = material.text, len(OFFSETS) // 2
+    drawn = rng.choice(len(text.tokens), min(NEW_TEXT_TOKENS, len(text.tokens)), replace=False)
+    words, examples = [*text.words, ""], {}
+    for place in drawn.tolist():
+        if (form := words[text.tokens[place]]) and form not in material.labels:
+            left, right = (
+                text.tokens[max(0, place - reach) : place],
+                text.tokens[place + 1 :][:reach],
+            )
+            before = [*takewhile(bool, (words[number] for number in left[::-1]))][::-1]
+            after = [*takewhile(bool, (words[number] for number in right))]
+            examples[form] = Example.of(form, "", before, after)
+    return TokenBatch.of(list(examples.values()))
+
+
+def _like_new_types(material: Material, batch: TokenBatch) -> list[bool]:
+    """For each labelled token: whether its form occurs once in the labels' sentences, and its lemma
+    is not known just from nearby."""
+    counts = Counter(batch.forms[number] for number in batch.text.tolist())
+    lemmas = list(map(material.plain.__getitem__, material.pairs))
+    last = {lemma: i for i, lemma in enumerate(lemmas)}
+    first = {lemma: i for i, lemma in reversed(list(enumerate(lemmas)))}
+    spans = (max(i - first[lemma], last[lemma] - i) for i, lemma in enumerate(lemmas))
+    return [
+        counts[batch.forms[number]] == 1 and not 0 < span <= NEARBY_SHARE * len(lemmas)
+        for number, span in zip(batch.types.tolist(), spans)
+    ]
 
 
 def _marks_are_right(model: Model, material: Material, lemmas: list[str], seed: int) -> np.ndarray:

@@ -44,9 +44,11 @@ log = logging.getLogger(__name__)
 ENOUGH_LABELS = 200  # with fewer, table forms stand in for the rest
 STAND_IN_LABELS = 1000
 MIN_FORMS_FOR_SOURCES = 50  # with fewer, cross-validation cannot show a gain
-MIN_GAIN = 0.012  # in the right lemma's mean probability, for the optional sources to be kept
+# The optional sources are too slow to shortlist more of the text's words than this. So they must
+# raise the right lemma's mean probability by more where the text has more.
+MAX_SLOW_WORDS = 70_000
+MIN_GAIN, MIN_GAIN_ON_LARGE_TEXT = 0.005, 0.02
 MAX_TOKENS = 60_000  # labelled ones to learn context from
-SHORTLISTED_WORDS = 150_000  # the text's most frequent, whose shortlists are made once and stored
 
 
 class Scored(NamedTuple):
@@ -89,7 +91,8 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         lemmas = material.marked_lemmas()
         model.compounds = Compounds.learn(lemmas, material.marks, parts, knowledge, training.seed)
 
-    lists = model.shortlists([*text.words[:SHORTLISTED_WORDS], *material.labels])
+    frequent = text.words[: MAX_SLOW_WORDS if scored.optional else MAX_WORDS]
+    lists = model.shortlists([*frequent, *material.labels])
     if material.labels:
         log.info("Learning from the labelled sentences.")
         lists |= _held_out_shortlists(scored, material)
@@ -104,10 +107,12 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         best = best_within(gold.contest.owners, found, 1)
         if len(material.labels) >= MIN_CALIBRATION_FORMS:
             model.calibration = Calibration.learn(gold.contest, found, best, gold.right)
+        model.table = ShortlistTable.of(lists)
         estimate = estimating.unlabelled_accuracy(model, material, gold, best, training.seed)
         if estimate is not None:
             summary["cross_validated_accuracy"] = round(estimate, 2)
-    model.table = ShortlistTable.of(lists)
+    else:
+        model.table = ShortlistTable.of(lists)
     knowledge.vocabulary.labelled = None
     if context := knowledge.text_context:
         model.knowledge.text_context = replace(context, occurrences=None)
@@ -140,7 +145,8 @@ def _choose_sources(fitter: CrossFitter, material: Material, settings: RankerSet
     fitter.learn_sources(wanted, [*(lemma for _, lemma in fitter.listed), *material.headwords])
     full = try_with(wanted)
     log.debug("Optional sources: %.4f to %.4f", plain.expected_accuracy, full.expected_accuracy)
-    return full if full.expected_accuracy >= plain.expected_accuracy + MIN_GAIN else plain
+    gain = MIN_GAIN if len(material.text.words) <= MAX_SLOW_WORDS else MIN_GAIN_ON_LARGE_TEXT
+    return full if full.expected_accuracy >= plain.expected_accuracy + gain else plain
 
 
 def _held_out_shortlists(scored: Scored, material: Material) -> dict[str, Shortlist]:

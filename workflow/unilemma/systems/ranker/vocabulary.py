@@ -91,8 +91,8 @@ class Vocabulary:
         order = owners.argsort(kind="stable")
         continuations = Lists.of(owners[order], columns[order], len(stem_index))
         strengths = halved(1 + np.log(text.counts[rows[order]]) / 4)
-        own = index.find(hashes(labelled))
-        own = np.bincount(own[own >= 0], minlength=len(counts)) if labelled else None
+        found = index.find(hashes(labelled))
+        own = np.bincount(found[found >= 0], minlength=len(counts)) if labelled else None
         return cls(
             index, counts, capitals, stem_index, continuations, strengths, known_endings, own
         )

@@ -10,7 +10,7 @@ import numpy as np
 
 from unilemma.core.token_batch import TokenBatch
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds, around
-from unilemma.systems.ranker.groups import ranges
+from unilemma.systems.ranker.groups import best_within, ranges
 from unilemma.systems.ranker.hashing import Words, hashes, paired
 from unilemma.systems.ranker.letters import decomposed
 from unilemma.systems.ranker.shortlists import Shortlists
@@ -64,6 +64,14 @@ class Passage:
         opening = np.array([opens(batch.written[number]) for number in before], dtype=bool)
         cases[capitals[opening]] = UNTELLING
         return cases
+
+    @cached_property
+    def likeliest_classes(self) -> np.ndarray:
+        """[2, types]: those of the scorer's best lemma. A labelled one would give a label away."""
+        lists = self.shortlists
+        owners = np.arange(len(lists.sizes)).repeat(lists.sizes)
+        best = best_within(owners, lists.fields["probability"], 1)
+        return (lists.fields["classes"][best].T + 1).astype(np.uint64)
 
     @cached_property
     def points(self) -> np.ndarray:

@@ -34,9 +34,9 @@ LEMMA_KEYS = "unchanged", "ending", "beginning", "change", "lemma", "pair"
 def window_keys(contest: Contest, pointed: bool) -> np.ndarray:
     """Hashes [tokens, features]."""
     passage, own = contest.passage, contest.types
-    words, initials, lists = passage.words, passage.initials, passage.shortlists
+    words, initials = passage.words, passage.initials
     whole, suffixes = words.hashes, words.suffixes.T
-    classes = (lists.fields["classes"][lists.starts].T + 1).astype(np.uint64)  # of the best lemma
+    classes = passage.likeliest_classes
     far_left, left, right, far_right = contest.neighbours.T
     near = np.array(
         [whole, *suffixes[1:4], initials[1], passage.shapes.astype(np.uint64), *classes]
