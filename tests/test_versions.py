@@ -22,8 +22,8 @@ from unilemma.text.spelling import Spelling
 
 # The version, the default settings' hash, and what `behaviour` gives
 VERSIONS = {
-    "baseline": (1, "e10808d439", "@baseline"),
-    "lemming": (1, "e1126db4fd", "@lemming"),
+    "baseline": (1, "e10808d439", "05106bbd4f"),
+    "lemming": (1, "e1126db4fd", "bb71b1e3b6"),
     "hmam": (1, "9fcd8498b7", pytest.approx(3377.538, rel=1e-4)),
     "lematus20": (1, "f2a9245517", pytest.approx(6093.014, rel=1e-4)),
 }
@@ -59,7 +59,7 @@ def test_the_rankers_version_follows_its_settings():
     entry = SYSTEMS["ranker"]
     assert (entry.version, fingerprint(entry.values, values, list(features.FEATURES))) == (
         2,
-        "@settings",
+        "",
     )
 
 
@@ -75,8 +75,8 @@ def stages(data, words):
     def disguised(word):
         """The synthetic language, with an infix in some words and a first part on others."""
         form, lemma = word.form, word.lemma
-        if len(form) > 5 and form[0] in "bdgk":
-            form = f"{form[0]}um{form[1:]}"
+        if len(form) > 5 and form[0] not in "lmn":
+            form = f"{form[:3]}um{form[3:]}"
         elif len(form) > 5 and form[0] in "lmn":
             first = rng.choice(["kala", "tee", "raud"])
             form, lemma = first + form, f"{first}#{lemma}"
@@ -113,7 +113,22 @@ def stages(data, words):
 
 def test_the_rankers_version_follows_each_stage(data, words):
     """Rounding differs between processors, and training magnifies it."""
-    expected = "@stages"
+    expected = {
+        "affixes": 2641,
+        "transducer": 796,
+        "backward_transducer": 600,
+        "similar_words": 2191,
+        "pruned": 3288,
+        "features": 81,
+        "described": 4.907,
+        "scored": 246.634,
+        "context": 2.793,
+        "chooser": 7.98,
+        "marked": 75,
+        "right": 595,
+        "confidence": 587.883,
+        "estimate": 96.11,
+    }
     assert (SYSTEMS["ranker"].version, stages(data, words)) == (
         2,
         pytest.approx(expected, rel=0.03),
