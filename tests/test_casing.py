@@ -63,6 +63,7 @@ def test_capitals_choose_between_a_forms_labels():
             "NEW WORKERS READ BOOKS",
             "new worker read book",
         ),
+        ("및=및", "KBS 및 MBC 및 SBS", "KBS 및 MBC 및 SBS"),
         ("οι=ο νόμοι=νόμος", "ΟΙ ΝΟΜΟΙ", "ο νόμος"),
         ("straßen=straße Bonns=Bonn die=der", "DIE STRASSEN BONNS", "der straße Bonn"),
         ("the=the books=book UN=UN", "the BOOKS , the UN , the BBC", "the book , the UN , the BBC"),
@@ -98,3 +99,13 @@ def test_a_homonym_number_is_kept_where_known_and_never_invented(write, number):
     model = trained(f"{numbered} mp3s=mp3", tables=write("t", "आम1\tआमों\nआम2\tआमी\n"))
     forms = ["tanks", "banks", "mp3s", "आमों", "आमी"]
     assert model.lemmatize([forms]) == [["tank", f"bank{number}", "mp3", "आम1", "आम2"]]
+
+
+def test_a_labelled_acronym_is_not_read_as_the_word_that_it_spells():
+    model = trained("us=we us=we US=US the=the")
+    assert model.lemmatize([["the", "US"], ["the", "us"]]) == [["the", "US"], ["the", "we"]]
+
+
+def test_an_override_in_capitals_is_not_read_as_a_heading(model):
+    loaded = unilemma.load(model, {"KOKI": "K.O.K.I."})
+    assert loaded.lemmatize([["KOKI", "koki"]]) == [["K.O.K.I.", "koks"]]

@@ -378,8 +378,5 @@ def _tune_for(system: str) -> bool:
     from unilemma.systems import find_system
 
     entry = find_system(system)
-    if entry.neural and entry.implementation:  # which says so if torch is not installed
-        from unilemma.systems.neural.hardware import tune_process
-
-        tune_process()
+    entry.tune_process()
     return entry.neural

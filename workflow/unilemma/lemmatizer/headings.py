@@ -1,5 +1,6 @@
 """Reads words in full capitals as they are usually written."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,12 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from unilemma.core.running_text import BOUNDARY
-from unilemma.lemmatizer.casing import Casing
+from unilemma.lemmatizer.casing import INSIDE, Casing
 from unilemma.lemmatizer.lexicon import Lexicon
+from unilemma.lemmatizer.overrides import Overrides
 from unilemma.text.spelling import Spelling
 
 MIN_RUN = 3  # fewer unknown words in capitals, among others, are taken for acronyms
 LONGEST_ACRONYM = 3  # of those that could be mistaken for a word with accents
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 def _as_capitals(word: str) -> str:
@@ -26,6 +29,7 @@ class Headings:
     spelling: Spelling
     casing: Casing
     lexicon: Lexicon
+    overrides: Overrides
 
     def rewrite(self, types: list[str], text: np.ndarray) -> None:
         """Points tokens in capitals at new types, which it appends."""
@@ -34,7 +38,8 @@ class Headings:
             len(types[i]) > 1 for i in upper.nonzero()[0].tolist()
         ):
             return
-        has_lower = np.fromiter(map(str.__ne__, types, map(str.upper, types)), bool, len(types))
+        # A word of a script without capitals ends a heading too.
+        has_lower = ~upper & np.fromiter(map(bool, map(_LETTER.search, types)), bool, len(types))
         places, sentences = upper[text].nonzero()[0], (text == BOUNDARY).cumsum()
         runs = (has_lower[text] | (text == BOUNDARY)).cumsum()[places]
         lengths = np.bincount(runs)[runs]
@@ -47,7 +52,11 @@ class Headings:
     def _usual(self, token: str, in_heading: bool) -> str:
         written = self.spelling.clean(token)
         word = self.spelling.fold(written)
-        if not in_heading and (len(word) == 1 or not word.isalpha()):
+        if written in self.overrides.plain or written in self.overrides.tagged:
+            return token
+        lemmas = self.lexicon.labelled.get(word, ())
+        is_label = any(self.casing.labelled.get(f"{INSIDE} {x}", "").isupper() for x in lemmas)
+        if not in_heading and (len(word) == 1 or not word.isalpha() or is_label):
             return token
         if self._spelled(word) is None and (in_heading or len(word) > LONGEST_ACRONYM):
             word = self._accented.get(written, word)

@@ -66,7 +66,7 @@ class Lemmatizer:
     overrides: Overrides = field(default_factory=Overrides)
 
     def __post_init__(self) -> None:
-        self._headings = Headings(self.spelling, self.casing, self.lexicon)
+        self._headings = Headings(self.spelling, self.casing, self.lexicon, self.overrides)
         self._type = functools.lru_cache(_REMEMBERED)(self._normalise)
         self._finished = functools.lru_cache(_REMEMBERED)(self._finish)
 

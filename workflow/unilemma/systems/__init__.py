@@ -44,6 +44,14 @@ class Entry(NamedTuple):
     def with_settings(self, **changes: Value) -> "Entry":
         return self._replace(settings=dataclasses.replace(self.settings, **changes))
 
+    def tune_process(self) -> None:
+        """For a command or a job, which has its process to itself. No library call may."""
+        if self.neural:
+            require_extra("neural", self.family, "torch")
+            from unilemma.systems.neural.hardware import tune_process
+
+            tune_process()
+
     def train(self, training: Training) -> System:
         return self.implementation.train(training, self.settings)
 

@@ -28,7 +28,7 @@ def train_predictor(
 ) -> Predictor:
     """Train it, and save it in `folder`."""
     if isinstance(system, BuiltIn):
-        _tune_for(system)
+        system.entry.tune_process()
         trained = system.entry.train(training)
         write_model(folder, system.base, trained, {"language": language.code})
         return trained
@@ -47,16 +47,8 @@ def _load_predictor(system: Definition, language: Language, folder: Path) -> Pre
         return CommandSystem(system, language.code, folder)
     if isinstance(system, Imported):
         return _outside_class(system).load(folder)
-    _tune_for(system)
+    system.entry.tune_process()
     return read_model(folder)[0]
-
-
-def _tune_for(system: BuiltIn) -> None:
-    """A job has its process to itself."""
-    if system.entry.neural and system.entry.implementation:  # which says so if torch is missing
-        from unilemma.systems.neural.hardware import tune_process
-
-        tune_process()
 
 
 def _outside_class(system: Imported) -> type[System]:

@@ -16,7 +16,7 @@ from unilemma.systems.ranker.letters import decomposed
 from unilemma.systems.ranker.shortlists import Shortlists
 from unilemma.text.sentences import opens
 
-# What a token's capitals show. Any word has them where a sentence opens, or in a heading.
+# What a token's capitals show. Any word has them where a sentence opens.
 LOWER, CAPITAL, UNTELLING = range(3)
 _FIRST_ACCENT_CLASS = 200  # Unicode gives vowel points lower combining classes than accents
 
@@ -58,8 +58,8 @@ class Passage:
     def cases(self) -> np.ndarray:
         """[tokens]"""
         batch = self.batch
-        cases = self.shapes[batch.types]
-        capitals = (cases == CAPITAL).nonzero()[0]
+        shapes = self.shapes[batch.types]
+        cases, capitals = np.where(shapes > 0, CAPITAL, LOWER), (shapes == 1).nonzero()[0]
         before = batch.text[batch.places[capitals] - 1].tolist()
         opening = np.array([opens(batch.written[number]) for number in before], dtype=bool)
         cases[capitals[opening]] = UNTELLING
