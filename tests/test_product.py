@@ -363,7 +363,7 @@ def test_lemmatizing_loads_only_what_it_needs(model):
     code = f"import atexit, sys; atexit.register(lambda: print(*sys.modules)); {UNILEMMA[2]}"
     command = [sys.executable, "-c", code, "lemmatize", model]
     loaded = subprocess.run(command, input="ir", capture_output=True, text=True, check=True).stdout
-    unwanted = "lxml wikiextractor xopen requests python_calamine xlsxwriter sacremoses"
+    unwanted = "lxml wikiextractor requests python_calamine xlsxwriter sacremoses scipy lightgbm"
     assert "būt" in loaded and set(unwanted.split()).isdisjoint(loaded.split())
 
 

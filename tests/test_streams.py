@@ -264,7 +264,7 @@ def test_no_draft_outlives_the_next_run(lookup, tmp_path, stop):
 def test_a_folder_comes_back_if_its_replacement_fails(tmp_path, monkeypatch):
     (tmp_path / "model").mkdir()
     (tmp_path / "model/old").touch()
-    monkeypatch.setattr(type(tmp_path), "replace", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(type(tmp_path), "replace", lambda *_: signal.default_int_handler(2, None))
     with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "model") as draft:
         draft.mkdir()
     assert [path.name for path in tmp_path.rglob("*")] == ["model", "old"]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from unilemma.core.errors import InputError, require_extra
 from unilemma.systems.base import System, Training
-from unilemma.systems.ranker import settings as ranker
+from unilemma.systems.ranker.settings import VERSION as RANKER_VERSION
+from unilemma.systems.ranker.settings import RankerSettings
 from unilemma.systems.settings import (
     HmamSettings,
     LematusSettings,
@@ -58,7 +59,7 @@ class Entry(NamedTuple):
 
 _LEMATUS = Entry("lematus", "lematus.system:Lematus", LematusSettings(), version=1, neural=True)
 _RANKER = Entry(
-    "ranker", "ranker.system:Ranker", ranker.RankerSettings(), ranker.VERSION, whole_resources=True
+    "ranker", "ranker.system:Ranker", RankerSettings(), RANKER_VERSION, whole_resources=True
 )
 SYSTEMS: Mapping[str, Entry] = {
     "baseline": Entry("baseline", "baseline:Baseline", NoSettings(), version=1),

@@ -19,7 +19,7 @@ MIN_CALIBRATION_FORMS = 20  # labelled ones; with fewer, a ranker gives no confi
 PULL = 2
 # A thousand labels come from a few documents, and flatter the ranker. So the weights that they
 # give are averaged with the defaults, which count as this many forms.
-DEFAULTS_AS_FORMS, MIN_SHARE = 2000, 1 / 3
+DEFAULTS_AS_FORMS, MIN_SHARE = 2000, 0.5
 MOST_CERTAIN = 0.998  # shortlists leave out what is less likely than the rest of this
 # About the weights that dev sets give. A list of types has no labelled form to try them on.
 DEFAULTS: Mapping[str, float] = {

@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 import safetensors.numpy
-from xopen import xopen
 
 from unilemma.core.errors import InputError
 from unilemma.core.files import read_json
@@ -42,6 +41,8 @@ def narrowed(values: np.ndarray) -> np.ndarray:
 
 
 def save_parts(root: object, folder: Path) -> None:
+    from xopen import xopen
+
     arrays: dict[str, np.ndarray] = {}
 
     def plain(value: Any, path: str, half: bool = False) -> Any:
@@ -64,6 +65,8 @@ def save_parts(root: object, folder: Path) -> None:
 
 
 def load_parts(kind: type[Part], folder: Path) -> Part:
+    from xopen import xopen
+
     with xopen(folder / ARRAYS, "rb", threads=0) as file:
         arrays = safetensors.numpy.load(file.read())
 
