@@ -32,7 +32,8 @@ def test_the_installed_package(data, tmp_path, source):
         run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
     elif not (ROOT / ".git").exists():
         pytest.skip("not a git checkout")
-    address = next((path.as_uri() for path in tmp_path.glob("dist/*.whl")), f"git+{ROOT.as_uri()}")
+    repository = "git+" + ROOT.as_uri().replace("///", "//localhost/")  # older pips need the host
+    address = next((path.as_uri() for path in tmp_path.glob("dist/*.whl")), repository)
     run(sys.executable, "-m", "venv", "new")
     python, unilemma = tmp_path / "new/bin/python", tmp_path / "new/bin/unilemma"
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
