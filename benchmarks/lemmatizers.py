@@ -17,6 +17,8 @@ from unilemma.core.reading import read_lines
 from unilemma.sampling.conditions import Labels
 from unilemma.sampling.labels import sample_labels
 
+BULK = "sv", "fi"
+COSTLY = "ar", "tl"  # whose models keep the optional sources of candidates
 WORDS = 1_000_000
 LINE_WORDS = 15  # for text that comes as one line
 PEER_LABELS = 10_000
@@ -72,10 +74,8 @@ def median_run(run):
 
 
 def lemmatizers(inputs):
-    bulk = ("sv", "fi") if inputs.data else ("qaa",)
-    prepared = {
-        code: prepare(inputs, code) for code in (*bulk, *(("ar", "tl") * bool(inputs.data)))
-    }
+    bulk = BULK if inputs.data else ("qaa",)
+    prepared = {code: prepare(inputs, code) for code in (*bulk, *(COSTLY * bool(inputs.data)))}
     heading("Input", "Words", "Ranker, s", "UDPipe, s", "Times UDPipe's speed", "Ranker, MB")
     for language in bulk:
         beside_udpipe(inputs, language, prepared[language])
