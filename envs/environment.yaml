@@ -25,6 +25,7 @@ dependencies:
       - safetensors==0.8.0
       - scipy==1.17.1
       - sentence-splitter==1.4
+      - threadpoolctl==3.8.0
       - torch==2.13.0
       - tqdm==4.70.2
       - urllib3==2.8.1

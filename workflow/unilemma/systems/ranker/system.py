@@ -21,9 +21,13 @@ class Ranker(System):
 
     @classmethod
     def train(cls, training: Training, settings: RankerSettings) -> Self:
+        from threadpoolctl import threadpool_limits
+
         from unilemma.systems.ranker.learning import learn
 
-        model, summary = learn(training, settings)
+        # More threads do not speed up such small products, and their number changes the rounding.
+        with threadpool_limits(1, user_api="blas"):
+            model, summary = learn(training, settings)
         system = cls(model)
         system.summary = summary
         return system
