@@ -5,7 +5,7 @@ from scipy.stats import chisquare
 
 from support import cli, conllu, dump, page
 from unilemma.core.errors import InputError
-from unilemma.core.example import tokens_of
+from unilemma.core.example import Example
 from unilemma.core.files import fingerprint
 from unilemma.core.reading import read_lines
 from unilemma.formats import documents as text
@@ -23,6 +23,10 @@ from unilemma.text.spelling import Spelling
 
 SPELLING = Spelling("qaa")
 REQUESTS = [Augmentation(50), Augmentation(400), Augmentation(100, 3)]
+
+
+def tokens_of(sentences):
+    return [Example(sentence, i) for sentence in sentences for i in range(len(sentence))]
 
 
 def reader():

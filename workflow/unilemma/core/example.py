@@ -1,6 +1,6 @@
 """The record that sampling hands to every system."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 MAX_WORD_LENGTH = 200  # anything longer is not a word: it is not learned from, and is copied
@@ -42,7 +42,3 @@ class Example(NamedTuple):
 
     def unlabelled(self) -> "Example":
         return Example(self.sentence, self.position)
-
-
-def tokens_of(sentences: Iterable[tuple[str, ...]]) -> list[Example]:
-    return [Example(sentence, i) for sentence in sentences for i in range(len(sentence))]

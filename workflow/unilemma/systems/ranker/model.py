@@ -113,13 +113,11 @@ class Model:
     ) -> Choices:
         """Gives the chosen lemmas their marks and numbers, and joins letters into syllables."""
         lists, spellings = passage.shortlists, self.spellings
-        used = np.zeros(len(lists.lemmas), dtype=bool)
-        used[entries] = True
-        distinct, numbers = used.nonzero()[0], (used.cumsum() - 1)[entries]
+        distinct, numbers = lists.distinct(entries)
         lemmas, certainty = [lists.lemmas[i] for i in distinct.tolist()], np.ones(len(distinct))
         if spellings or self.compounds:
             guessed = np.flatnonzero(~lists.fields["labels"][distinct].any(1))
-            types = lists.starts.searchsorted(distinct[guessed], "right") - 1
+            types = lists.owners(distinct[guessed])
             unknown = []
             for i, number in zip(guessed.tolist(), types.tolist()):
                 if known := spellings.get(f"{passage.forms[number]}\t{lemmas[i]}") or spellings.get(

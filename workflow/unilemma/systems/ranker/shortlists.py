@@ -85,6 +85,16 @@ class Shortlists(NamedTuple):
         array = np.frombuffer(b"".join(fields), FIELDS)
         return cls(SEPARATOR.join(lemmas).split(SEPARATOR), array, sizes.cumsum() - sizes, sizes)
 
+    def distinct(self, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct ones of some places among the lemmas, and which of those each is."""
+        used = np.zeros(len(self.lemmas), dtype=bool)
+        used[entries] = True
+        return used.nonzero()[0], (used.cumsum() - 1)[entries]
+
+    def owners(self, entries: np.ndarray) -> np.ndarray:
+        """Which form each is a lemma of."""
+        return self.starts.searchsorted(entries, "right") - 1
+
 
 @dataclass
 class ShortlistTable:

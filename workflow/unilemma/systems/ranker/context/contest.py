@@ -143,15 +143,9 @@ class Contest:
     def _distinct(self) -> tuple[np.ndarray, np.ndarray, Words]:
         """Each row's number among the distinct entries, and those entries' types and lemmas."""
         lists = self.passage.shortlists
-        used = np.zeros(len(lists.lemmas), dtype=bool)
-        used[self.entries] = True
-        distinct = used.nonzero()[0]
+        distinct, numbers = lists.distinct(self.entries)
         lemmas = Words([lists.lemmas[i] for i in distinct.tolist()], 3)
-        return (
-            (used.cumsum() - 1)[self.entries],
-            lists.starts.searchsorted(distinct, "right") - 1,
-            lemmas,
-        )
+        return numbers, lists.owners(distinct), lemmas
 
     @property
     def distinct(self) -> np.ndarray:
