@@ -1,23 +1,21 @@
 """Trains the stages that propose and score, so that nothing sees the label of a form it is given.
 
 A labelled form's features must look like an unknown word's. So affix rules come from models that
-have seen neither it nor its paradigm, and the text's words are labelled by those same models.
+have seen neither it nor its paradigm, not even by way of a text that they labelled.
 The optional sources, which look for relatives on purpose, have only not seen the form itself.
 """
 
-import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from unilemma.core.example import MAX_WORD_LENGTH
 from unilemma.core.grouping import chunks
 from unilemma.systems.ranker import features, rule_network
-from unilemma.systems.ranker.context.neighbours import NeighbourKinds, TextContext, classes_of
 from unilemma.systems.ranker.edit_distance import EditDistance
 from unilemma.systems.ranker.edits import Pair, affixes_of, cuts_of
 from unilemma.systems.ranker.evidence import Evidence
@@ -33,7 +31,6 @@ from unilemma.systems.ranker.sources.affixes import AffixRules
 from unilemma.systems.ranker.sources.base import Proposals, Source, SourceData
 from unilemma.systems.ranker.vocabulary import CountedText
 
-log = logging.getLogger(__name__)
 FOLDS = 5
 ALL = FOLDS  # the fold that no form is in, whose models have seen every label
 MAX_SCORED_FORMS = 8000  # enough labelled forms to train the scorer on
@@ -41,10 +38,8 @@ NETWORK_WORDS = 40_000  # from the tables, and from the self-labelled text
 UNATTESTED_WEIGHT = 0.1  # tables are full of forms that nobody uses
 COVERED_CUTS = 0.997  # the rule network skips cuts so long that they are rarer than this leaves
 GENERAL_EPOCHS, GENERAL_STEPS, GENERAL_RATE = 10, 600, 0.01
+FOLD_STEPS = 200  # in place of GENERAL_STEPS for a fold's text, which is smaller
 LABEL_EPOCHS, MIN_LABEL_STEPS, MAX_LABEL_STEPS, LABEL_RATE = 7, 20, 400, 0.004
-# A self-labelled lemma is evidence from the first probability, and an example from the second.
-LIKELY_LEMMA, CONFIDENT_LEMMA = 0.1, 0.5
-MIN_TEXT_RATIO = 0.3  # a text with few words beside the labels has nothing to teach
 DISTANCE_PAIRS = 4000
 
 
@@ -143,9 +138,12 @@ class CrossFitter:
         words = [form for form, _ in sample] + text.words[:: 1 + len(text.words) // 10_000]
         self.encoder = CutEncoder.learn(Words(words), shared.vocabulary, longest)
         endings = shared.edits.endings[: min(1 + repeated, rule_network.ENDINGS)]
-        self.general = RuleNetwork.untrained(self.encoder, endings, self.rng)
+        self.endings = len(endings)
         self.examples = self._examples(self.pairs)
-        self._train_networks(self.tables)
+        untrained = RuleNetwork.untrained(self.encoder, endings, self.rng)
+        self.general = self._trained(untrained, self.tables, GENERAL_STEPS)
+        self.networks: dict[int, RuleNetwork] = {}  # by fold, as is the next
+        self.text_evidence: dict[int, Evidence] = {}
 
     def read_tables(self, tables: Sequence[Pair]) -> np.ndarray:
         """Returns how typical each pair is."""
@@ -156,35 +154,40 @@ class CrossFitter:
 
     def _examples(self, pairs: Sequence[Pair]) -> RuleExamples:
         bases, _, rules, _ = self.shared.edits.analyse(pairs)
-        vocabulary, endings = self.shared.vocabulary, len(self.general.bias)
-        return self.encoder.examples(Words(bases), rules, vocabulary, endings)
+        return self.encoder.examples(Words(bases), rules, self.shared.vocabulary, self.endings)
 
-    def _train_networks(self, general_pairs: Sequence[Pair]) -> None:
-        """Train the general network, and from it one for each fold on the labels outside it."""
-        examples = self._examples(general_pairs)
-        steps = min(GENERAL_STEPS, GENERAL_EPOCHS * len(examples.learnable) // rule_network.BATCH)
-        self.general = self.general.trained(
-            examples, examples.learnable, steps, GENERAL_RATE, self.rng
+    def _trained(self, start: RuleNetwork, pairs: Sequence[Pair], most_steps: int) -> RuleNetwork:
+        examples = self._examples(pairs)
+        steps = min(most_steps, GENERAL_EPOCHS * len(examples.learnable) // rule_network.BATCH)
+        return start.trained(examples, examples.learnable, steps, GENERAL_RATE, self.rng)
+
+    def _tuned(self, start: RuleNetwork, fold: int) -> RuleNetwork:
+        """Trained further on the labels outside the fold."""
+        words = self.examples.learnable[self.folds[self.examples.learnable] != fold]
+        steps = LABEL_EPOCHS * len(words) // rule_network.BATCH + MIN_LABEL_STEPS
+        return start.trained(
+            self.examples, words, min(steps, MAX_LABEL_STEPS), LABEL_RATE, self.rng
         )
-        self.networks = []
-        for fold in range(FOLDS + 1):
-            words = self.examples.learnable[self.folds[self.examples.learnable] != fold]
-            steps = LABEL_EPOCHS * len(words) // rule_network.BATCH + MIN_LABEL_STEPS
-            steps = min(steps, MAX_LABEL_STEPS)
-            self.networks.append(
-                self.general.trained(self.examples, words, steps, LABEL_RATE, self.rng)
-            )
+
+    def read_text(
+        self, fold: int, pairs: Sequence[Pair], weights: np.ndarray, confident: Sequence[Pair]
+    ) -> None:
+        """Add a self-labelled text to what the fold's models know."""
+        # A suffix that one word has only repeats that word's guess.
+        self.text_evidence[fold] = Evidence.learn(pairs, self.shared.edits, weights, least=1.01)
+        steps = GENERAL_STEPS if fold == ALL else FOLD_STEPS
+        self.networks[fold] = self._tuned(self._trained(self.general, confident, steps), fold)
 
     def learn_sources(self, names: Sequence[str], lemmas: Sequence[str]) -> None:
-        # So few costs are learned from so many pairs that no one label shows in them.
-        sample = (self.pairs + self.tables[: DISTANCE_PAIRS // 4])[:DISTANCE_PAIRS]
-        self.shared.distance = EditDistance.learn(
-            *([decomposed(p[i]) for p in sample] for i in (0, 1))
-        )
+        if not self.shared.distance:
+            # So few costs are learned from so many pairs that no one label shows in them.
+            sample = (self.pairs + self.tables[: DISTANCE_PAIRS // 4])[:DISTANCE_PAIRS]
+            sides = ([decomposed(pair[side]) for pair in sample] for side in (0, 1))
+            self.shared.distance = EditDistance.learn(*sides)
         folds = np.array([form_fold(form) for form, _ in self.pairs])
         data = SourceData(self.pairs, self.tables, lemmas, self.shared, self.rng)
         subsets = [folds != fold for fold in range(FOLDS + 1)]
-        self.optional = {name: OPTIONAL_SOURCES[name].learn(data, subsets) for name in names}
+        self.optional |= {name: OPTIONAL_SOURCES[name].learn(data, subsets) for name in names}
 
     def knowledge(self, fold: int, relatives: bool = True) -> Knowledge:
         """With `relatives`, the other forms of a fold's paradigms can be looked up, as in use."""
@@ -195,12 +198,15 @@ class CrossFitter:
         if self.shared.letters.separators:
             lemmas = [lemma for (_, lemma), own in zip(self.pairs, self.folds) if own != fold]
             morphemes = Counts.of(hashes(self.shared.letters.morphemes(lemmas)[1]))
-        return replace(
-            self.shared, evidence={LABELS: labels, **self.shared.evidence}, morphemes=morphemes
-        )
+        evidence = {LABELS: labels, **self.shared.evidence}
+        if self.text_evidence:
+            evidence[TEXT] = self.text_evidence[fold].with_counts_of(self.text_evidence[ALL])
+        return replace(self.shared, evidence=evidence, morphemes=morphemes)
 
     def sources(self, fold: int, optional: Sequence[str]) -> dict[str, Source]:
-        networks = {"general network": self.general, "network": self.networks[fold]}
+        if fold not in self.networks:
+            self.networks[fold] = self._tuned(self.general, fold)
+        networks = {"network": self.networks[fold]}
         sources: dict[str, Source] = {AFFIXES: AffixRules(self.encoder, networks)}
         for name in optional:
             sources[name] = (
@@ -208,22 +214,25 @@ class CrossFitter:
             )
         return sources
 
-    def _candidates(
-        self, forms: Sequence[str], optional: Sequence[str], relatives: bool
+    def candidates(
+        self, forms: Sequence[str], fold: int, optional: Sequence[str], relatives: bool
     ) -> Iterator[Described]:
-        folds = list(map(paradigm_fold, forms))
-        for fold in range(FOLDS):
-            knowledge, sources = self.knowledge(fold, relatives), self.sources(fold, optional)
-            for chunk in chunks(
-                sorted((f for f, own in zip(forms, folds) if own == fold), key=len), CHUNK
-            ):
-                yield find_candidates(chunk, sources, knowledge)
+        """By the fold's models, a chunk of the forms at a time."""
+        knowledge, sources = self.knowledge(fold, relatives), self.sources(fold, optional)
+        for chunk in chunks(sorted(forms, key=len), CHUNK):
+            yield find_candidates(chunk, sources, knowledge)
 
     def held_out(self, optional: Sequence[str] = (), relatives: bool = True) -> HeldOut:
         forms: list[str] = []
         lemmas: list[str] = []
         parts = []
-        for candidates in self._candidates(self.scored, optional, relatives):
+        by_fold = (
+            self.candidates(
+                [f for f in self.scored if paradigm_fold(f) == fold], fold, optional, relatives
+            )
+            for fold in range(FOLDS)
+        )
+        for candidates in chain.from_iterable(by_fold):
             names = list(features.available(candidates))
             matrix = features.describe(candidates, names)
             parts.append((candidates.classes, matrix, candidates.owners + len(forms)))
@@ -233,34 +242,3 @@ class CrossFitter:
         counts = [self.labels[forms[owner]] for owner in owners.tolist()]
         shares = np.array([known[lemma] / known.total() for known, lemma in zip(counts, lemmas)])
         return HeldOut(forms, lemmas, classes, Rows(names, matrix, owners, shares))
-
-    def self_train(self, count: int, kinds: NeighbourKinds | None) -> None:
-        """Label the text's most frequent words, and add what they show to the knowledge."""
-        words = self.text.words[:count]
-        counts = self.shared.vocabulary.find_forms(hashes(words)).counts
-        frequent = [w for w, n in zip(words, counts.tolist()) if n and len(w) <= MAX_WORD_LENGTH]
-        if len(frequent) <= MIN_TEXT_RATIO * len(self.scored):
-            return
-        log.info("Labelling the text, and learning from that.")
-        scorers = self.held_out(relatives=False).fold_scorers(self.seed)
-        pairs: list[Pair] = []
-        parts = []
-        for candidates in self._candidates(frequent, (), relatives=False):
-            forms, owners = candidates.forms, candidates.owners
-            scorer = scorers[paradigm_fold(forms.strings[0])]
-            found = scorer(features.describe(candidates, scorer.features), owners)
-            kept = np.flatnonzero(found > LIKELY_LEMMA)
-            lemmas = candidates.lemmas.take(kept)
-            pairs += zip(forms.take(owners[kept]).strings, lemmas.strings)
-            classes = classes_of(forms, owners[kept], lemmas, candidates.rules[kept])
-            parts.append((found[kept], classes.T, candidates.form_in_text[kept]))
-        if not pairs:
-            return
-        weights, classes, rows = map(np.concatenate, zip(*parts))
-        # A suffix that one word has only repeats that word's guess.
-        self.shared.evidence[TEXT] = Evidence.learn(pairs, self.shared.edits, weights, least=1.01)
-        drawn = draw(weights**4, NETWORK_WORDS, self.rng)
-        self._train_networks([pairs[i] for i in drawn if weights[i] > CONFIDENT_LEMMA])
-        if kinds:
-            seen = kinds.occurrences(self.text, self.shared.vocabulary, self.rng)
-            self.shared.text_context = TextContext.learn(kinds, seen, rows, classes.T, weights)

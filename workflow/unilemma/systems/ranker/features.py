@@ -1,6 +1,6 @@
 """The table of features that describe a candidate. Their names are stored in models."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -8,13 +8,11 @@ import numpy as np
 
 from unilemma.systems.ranker.candidates import Candidates
 from unilemma.systems.ranker.context.neighbours import classes_of
-from unilemma.systems.ranker.edit_distance import code_points
 from unilemma.systems.ranker.edits import cuts_of
 from unilemma.systems.ranker.evidence import ENDING_DEPTH
 from unilemma.systems.ranker.groups import ranks_within, spread, starts_of
 from unilemma.systems.ranker.hashing import Counts, hashes, paired
 from unilemma.systems.ranker.knowledge import LABELS, TABLES, TEXT
-from unilemma.systems.ranker.letters import decomposed
 from unilemma.systems.ranker.sources import AFFIXES
 from unilemma.systems.ranker.sources.affixes import FLOOR
 
@@ -74,14 +72,6 @@ class Described(Candidates):
     def context_fit(self) -> np.ndarray:
         assert self.knowledge.text_context
         return self.knowledge.text_context.fit(self.classes, self.form_in_text, self.form_counts)
-
-    @cached_property
-    def edit_costs(self) -> np.ndarray:
-        assert self.knowledge.distance
-        forms, lemmas = (
-            code_points(list(map(decomposed, words.strings))) for words in (self.forms, self.lemmas)
-        )
-        return self.knowledge.distance(forms[self.owners], lemmas)
 
     @cached_property
     def morphemes(self) -> dict[str, np.ndarray]:
@@ -187,7 +177,6 @@ def _dictionary(c: Candidates) -> Counts:
 
 _with_dictionary = partial(Feature, needs=lambda c: c.knowledge.dictionary)
 _with_context = partial(Feature, needs=lambda c: c.knowledge.text_context, compared=True)
-_with_distance = partial(Feature, needs=lambda c: len(c.origins) > 1)
 
 FEATURES: Mapping[str, Feature] = {
     "prior": Feature(lambda c: c.prior, compared=True),
@@ -201,7 +190,6 @@ FEATURES: Mapping[str, Feature] = {
     ),
     "length": Feature(lambda c: c.form_lengths),
     "letters only": Feature(lambda c: np.array(list(map(str.isalpha, c.forms.strings)))[c.owners]),
-    "edit cost": _with_distance(lambda c: -c.edit_costs, compared=True),
     # The sources
     "prefix": _detail(AFFIXES, "prefix"),
     "prefix changed": _detail(AFFIXES, "prefix changed"),
@@ -240,9 +228,13 @@ FEATURES: Mapping[str, Feature] = {
 }
 
 
-def available(candidates: Candidates) -> Iterator[str]:
+# These gain nothing, so new models do without them. Those of format 1 read them.
+RETIRED = {"general network", *(f"{source} stable" for source in (LABELS, TABLES, TEXT))}
+
+
+def available(candidates: Candidates, without: Container[str] = RETIRED) -> Iterator[str]:
     for name, feature in FEATURES.items():
-        if feature.needs(candidates):
+        if name not in without and feature.needs(candidates):
             yield from (name, name + BEHIND)[: 1 + feature.compared]
 
 

@@ -28,6 +28,7 @@ from unilemma.systems.ranker.material import Material
 from unilemma.systems.ranker.model import Model, is_word
 from unilemma.systems.ranker.scorer import Scorer
 from unilemma.systems.ranker.seams import Parts
+from unilemma.systems.ranker.self_training import self_train
 from unilemma.systems.ranker.settings import RankerSettings
 from unilemma.systems.ranker.shortlists import (
     UNLIKELY,
@@ -37,7 +38,7 @@ from unilemma.systems.ranker.shortlists import (
     shortlist,
     with_labels,
 )
-from unilemma.systems.ranker.sources import OPTIONAL_SOURCES
+from unilemma.systems.ranker.sources import TIERS
 from unilemma.systems.ranker.vocabulary import MAX_WORDS, Vocabulary
 
 log = logging.getLogger(__name__)
@@ -45,9 +46,9 @@ ENOUGH_LABELS = 200  # with fewer, table forms stand in for the rest
 STAND_IN_LABELS = 1000
 MIN_FORMS_FOR_SOURCES = 50  # with fewer, cross-validation cannot show a gain
 # The optional sources are too slow to shortlist more of the text's words than this. So they must
-# raise the right lemma's mean probability by more where the text has more.
+# raise `Scored.quality` by more where the text has more.
 MAX_SLOW_WORDS = 70_000
-MIN_GAIN, MIN_GAIN_ON_LARGE_TEXT = 0.005, 0.02
+MIN_GAIN, MIN_GAIN_ON_LARGE_TEXT = 0.002, 0.02
 MAX_TOKENS = 60_000  # labelled ones to learn context from
 
 
@@ -57,9 +58,10 @@ class Scored(NamedTuple):
     probabilities: np.ndarray  # [candidates]
 
     @property
-    def expected_accuracy(self) -> float:
-        """Steadier than the accuracy itself."""
-        return float(self.probabilities @ self.held_out.rows.shares / len(self.held_out.forms))
+    def quality(self) -> float:
+        """Steadier than the accuracy. The root rewards having the right lemma in the running."""
+        shares = self.held_out.rows.shares
+        return float(np.sqrt(self.probabilities) @ shares / len(self.held_out.forms))
 
 
 def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str, object]]:
@@ -68,7 +70,7 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
     log.info("Learning from the labels and tables.")
     fitter, hid_tables = _fitter(material, training.seed, rng)
     kinds = NeighbourKinds.learn(text) if settings.context else None
-    fitter.self_train(settings.self_labelled_words, kinds)
+    self_train(fitter, settings.self_labelled_words, kinds)
     log.info("Cross-validating.")
     scored = _choose_sources(fitter, material, settings)
     if hid_tables:
@@ -92,10 +94,11 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         model.compounds = Compounds.learn(lemmas, material.marks, parts, knowledge, training.seed)
 
     frequent = text.words[: MAX_SLOW_WORDS if scored.optional else MAX_WORDS]
-    lists = model.shortlists([*frequent, *material.labels])
+    held_out = _held_out_shortlists(scored, material)
+    lists = model.shortlists([f for f in (*frequent, *material.labels) if f not in held_out])
+    lists |= held_out
     if material.labels:
         log.info("Learning from the labelled sentences.")
-        lists |= _held_out_shortlists(scored, material)
         gold = _gold(model, material, lists, TokenBatch.of(material.written, training.fold))
         gold = _sample(gold, set(scored.held_out.forms), rng)
         uses_labels = settings.context and settings.labelled_context
@@ -139,14 +142,24 @@ def _choose_sources(fitter: CrossFitter, material: Material, settings: RankerSet
         held_out = fitter.held_out(optional)
         return Scored(optional, held_out, held_out.probabilities(fitter.seed))
 
-    plain, wanted = try_with(()), [name for name in OPTIONAL_SOURCES if settings.allows(name)]
-    if not wanted or len(fitter.labels) < MIN_FORMS_FOR_SOURCES:
-        return plain
-    fitter.learn_sources(wanted, [*(lemma for _, lemma in fitter.listed), *material.headwords])
-    full = try_with(wanted)
-    log.debug("Optional sources: %.4f to %.4f", plain.expected_accuracy, full.expected_accuracy)
-    gain = MIN_GAIN if len(material.text.words) <= MAX_SLOW_WORDS else MIN_GAIN_ON_LARGE_TEXT
-    return full if full.expected_accuracy >= plain.expected_accuracy + gain else plain
+    best = try_with(())
+    if len(fitter.labels) < MIN_FORMS_FOR_SOURCES:
+        return best
+    is_large = len(material.text.words) > MAX_SLOW_WORDS
+    lemmas = [*(lemma for _, lemma in fitter.listed), *material.headwords]
+    tried: list[str] = []
+    for tier in TIERS:
+        if not (wanted := list(filter(settings.allows, tier))):
+            continue
+        fitter.learn_sources(wanted, lemmas)
+        tried = [*tried, *wanted]
+        trial = try_with(tried)
+        log.debug("Optional sources: %.4f to %.4f", best.quality, trial.quality)
+        if trial.quality > best.quality + (MIN_GAIN_ON_LARGE_TEXT if is_large else MIN_GAIN):
+            best = trial
+        elif is_large:
+            break
+    return best
 
 
 def _held_out_shortlists(scored: Scored, material: Material) -> dict[str, Shortlist]:

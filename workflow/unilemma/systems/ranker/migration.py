@@ -65,7 +65,7 @@ def from_format_1(folder: Path) -> Model:
     networks = {name: _network(n) for name, n in proposer.cutters.items()}
     encoder = CutEncoder(_index(proposer.clues.index), DEPTH)
     sources: dict[str, Source] = {AFFIXES: AffixRules(encoder, networks)}
-    names = _OLD_NAMES.keys() & available(find_candidates(["a"], sources, knowledge))
+    names = _OLD_NAMES.keys() & available(find_candidates(["a"], sources, knowledge), without=())
     columns = sorted(names, key=_OLD_NAMES.__getitem__)
     columns += [name + BEHIND for name in columns if FEATURES[name].compared]
     weights = dict(zip(["prior", *TEXT_FEATURES], old.weights.tolist()))

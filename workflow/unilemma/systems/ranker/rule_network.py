@@ -29,7 +29,7 @@ from unilemma.systems.ranker.storage import halved, stored
 from unilemma.systems.ranker.vocabulary import CONTINUATIONS, FormsInText, Vocabulary
 
 ENDINGS = 160  # the most common; rarer ones are left to the suffix models
-HIDDEN = 96
+HIDDEN = 64
 MAX_FEATURES = 6000
 LEFT, RIGHT = 4, 5  # letters seen on each side of a cut
 DROPOUT = 0.15

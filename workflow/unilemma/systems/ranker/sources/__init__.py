@@ -13,4 +13,6 @@ OPTIONAL_SOURCES: Mapping[str, type[OptionalSource]] = {
     "backward_transducer": BackwardLetterEdits,
     "similar_words": SimilarWords,
 }
+# They are tried in these steps. The first gains in most languages, and costs a third of them all.
+TIERS = ("transducer",), ("backward_transducer", "similar_words")
 SOURCES: Mapping[str, type[Source]] = {AFFIXES: AffixRules, **OPTIONAL_SOURCES}
