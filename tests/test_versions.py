@@ -58,7 +58,7 @@ def test_the_rankers_version_follows_its_settings():
     values = sorted(value for _, value in constants)
     entry = SYSTEMS["ranker"]
     assert (entry.version, fingerprint(entry.values, values, list(features.FEATURES))) == (
-        2,
+        3,
         "8f511c1fe4",
     )
 
@@ -130,6 +130,6 @@ def test_the_rankers_version_follows_each_stage(data, words):
         "estimate": 96.11,
     }
     assert (SYSTEMS["ranker"].version, stages(data, words)) == (
-        2,
+        3,
         pytest.approx(expected, rel=0.06),
     )

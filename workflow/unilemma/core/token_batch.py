@@ -1,6 +1,7 @@
 """Tokens to lemmatize, as arrays, so that nothing is done twice for one type."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -14,12 +15,14 @@ from unilemma.core.running_text import BOUNDARY
 def number_tokens(sentences: Sequence[Sequence[str]]) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The types, after an empty one for BOUNDARY; the text as their numbers, with BOUNDARY around
     each sentence; and where in that text the tokens are."""
-    tokens = list(itertools.chain.from_iterable(sentences))
-    types = dict(zip(dict.fromkeys(tokens), itertools.count(1)))
+    types: dict[str, int] = defaultdict(itertools.count(1).__next__)
     boundaries = np.arange(1, len(sentences) + 1).repeat(list(map(len, sentences)))
-    places = np.arange(len(tokens)) + boundaries
-    text = np.full(len(tokens) + len(sentences) + 1, BOUNDARY)
-    text[places] = np.fromiter(map(types.__getitem__, tokens), np.int64, len(tokens))
+    places, tokens = (
+        np.arange(len(boundaries)) + boundaries,
+        itertools.chain.from_iterable(sentences),
+    )
+    text = np.full(len(places) + len(sentences) + 1, BOUNDARY)
+    text[places] = np.fromiter(map(types.__getitem__, tokens), np.int64, len(places))
     return ["", *types], text, places
 
 

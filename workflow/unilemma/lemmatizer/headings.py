@@ -1,27 +1,28 @@
 """Reads words in full capitals as they are usually written."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
+import regex
 
 from unilemma.core.running_text import BOUNDARY
 from unilemma.lemmatizer.casing import INSIDE, Casing
 from unilemma.lemmatizer.lexicon import Lexicon
 from unilemma.lemmatizer.overrides import Overrides
-from unilemma.text.spelling import Spelling
+from unilemma.text.spelling import Spelling, normalized
 
 MIN_RUN = 3  # fewer unknown words in capitals, among others, are taken for acronyms
 LONGEST_ACRONYM = 3  # of those that could be mistaken for a word with accents
+_ACCENT = regex.compile(r"\P{Canonical_Combining_Class=0}")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-def _as_capitals(word: str) -> str:
+def _as_capitals(words: list[str]) -> list[str]:
     """Capitals often go without accents, and in Greek nearly always."""
-    letters = unicodedata.normalize("NFD", word.upper())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _ACCENT.sub("", normalized("NFD", "\0".join(words).upper())).split("\0")
 
 
 @dataclass
@@ -74,4 +75,5 @@ class Headings:
     def _accented(self) -> dict[str, str]:
         """Known words by their capitals, the more trusted last."""
         words = (*self.lexicon.table_forms(), *self.casing.words(), *self.lexicon.labelled)
-        return {_as_capitals(word): word for word in words if not word.isascii()}
+        accented = list(filterfalse(str.isascii, words))
+        return dict(zip(_as_capitals(accented), accented))

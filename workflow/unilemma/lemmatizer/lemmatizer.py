@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field, fields
@@ -26,7 +27,7 @@ from unilemma.text.stored import load_tokenizer
 from unilemma.text.tokens import ADDRESS, Tokenizer
 from unilemma.text.variants import Variants
 
-BATCH_TOKENS = 100_000
+BATCH_TOKENS = 150_000  # more than most pieces of a file have, so that those stay whole
 _REMEMBERED = 1 << 17
 _DIGITS = re.compile(r"\d+")
 
@@ -41,12 +42,6 @@ class Analysis(NamedTuple):
     confidence: float | None  # how often such a lemma is right; None if nothing has measured that
     source: str  # "override", "labelled", "table", "guessed" or "copied"
     alternatives: list[Guess]
-
-
-class _Type(NamedTuple):
-    written: str
-    form: str
-    opens: bool  # whether a sentence opens after it
 
 
 @dataclass(eq=False, repr=False)
@@ -160,7 +155,7 @@ class Lemmatizer:
                 cause = f"A token must be a string that is not empty, not {wrong[0]!r:.60}."
                 raise InputError(cause) from None
         self._headings.rewrite(types, text)
-        written, forms, _ = zip(*map(self._type, types))
+        written, forms = zip(*map(self._type, types))
         batch = TokenBatch(written, forms, text, places, tags)
         return types, batch, self.system.choose(batch, best_only)
 
@@ -173,10 +168,11 @@ class Lemmatizer:
         tokens: np.ndarray | slice,
     ) -> tuple[list[tuple[str, str | None]], np.ndarray]:
         """For guesses of some tokens: the distinct results, and which of them each guess has."""
-        opening = np.array([found.opens for found in map(self._type, types)])
-        capital = np.fromiter(map(str.__ne__, batch.written, batch.forms), bool, len(types))
+        capital = np.fromiter(map(operator.is_not, batch.written, batch.forms), bool, len(types))
         own = batch.types[tokens]
-        opens_here = opening[batch.text[batch.places[tokens] - 1]] & capital[own]
+        opens_here = capital[own]
+        before = batch.text[batch.places[tokens][opens_here] - 1].tolist()
+        opens_here[opens_here.nonzero()] = list(map(opens, map(types.__getitem__, before)))
         keys, found = np.unique((numbers * len(types) + own) * 2 + opens_here, return_inverse=True)
         which, owners = np.divmod(keys // 2, len(types))
         words, chosen = (
@@ -206,17 +202,18 @@ class Lemmatizer:
                 confidence = likely[start] if self.system.calibrated else None
                 yield Analysis(lemma, confidence, source_of(form, lemmas[best]), others)
 
-    def _normalise(self, token: str) -> _Type:
+    def _normalise(self, token: str) -> tuple[str, str]:
+        """The token with its capitals, and its form. If they are equal, they are one object."""
         if not token:  # the boundary between sentences
-            return _Type("", "", True)
+            return "", ""
         written = self.spelling.clean(token).strip().replace("\0", "")
         form = self.variants.form(self.spelling.fold(written) or "_", self.lexicon.knows)
-        return _Type(written, written if form == written else form, opens(token))
+        return written, written if form == written else form
 
     def _finish(self, token: str, lemma: str, opening: bool) -> tuple[str, str | None]:
         """The lemma as users see it, and its source if that is not the system."""
-        written, form, _ = self._type(token)
-        if override := self.overrides.of_form(written, form):
+        written, form = self._type(token)
+        if override := self.overrides.plain and self.overrides.of_form(written, form):
             return override, "override"
         if form not in self.lexicon.labelled and self._is_copied(written, form, lemma):
             return written or token, "copied"

@@ -47,10 +47,7 @@ class Overrides:
         return overrides
 
     def of_form(self, written: str, form: str) -> str | None:
-        plain = self.plain
-        return (
-            plain and (plain.get(written) or plain.get(written.lower()) or plain.get(form))
-        ) or None
+        return self.plain.get(written) or self.plain.get(written.lower()) or self.plain.get(form)
 
     def by_tag(self, batch: TokenBatch) -> Iterator[tuple[int, str]]:
         """The tokens whose tags an override names, with their lemmas."""

@@ -16,7 +16,7 @@ from unilemma.systems.ranker.vocabulary import FormsInText
 
 CANDIDATES = 10  # for each form, and a few more for each further source
 CANDIDATES_PER_SOURCE = 2
-MARGIN = 11  # a candidate this far behind the best, in log-probability, is hardly ever right
+MARGIN = 9  # a candidate this far behind the best, in log-probability, is hardly ever right
 # What pruning adds to a log-probability. Being a known word counts for much.
 KNOWN_LEMMA_BONUS, IN_TEXT_BONUS, LISTED_BONUS, UNCHANGED_BONUS = 2, 1.5, 5, 3
 MIN_SUPPORT = 0.5  # self-labelled forms count by their probability
@@ -135,8 +135,11 @@ def prune(found: Candidates) -> Candidates:
 def _share_a_letter(found: Candidates) -> np.ndarray:
     """A lemma with nothing of its form is some other word's."""
     forms, lemmas, owners = found.forms, found.lemmas, found.owners
-    initials = forms.codes[np.arange(len(forms)), forms.lengths - 1]
-    shared = initials[owners] == lemmas.codes[np.arange(len(lemmas)), lemmas.lengths - 1]
+    initials = lemmas.codes[np.arange(len(lemmas)), lemmas.lengths - 1]
+    shared = initials == forms.codes[np.arange(len(forms)), forms.lengths - 1][owners]
+    doubtful = (~shared).nonzero()[0]
+    letters = forms.codes[owners[doubtful]]
+    shared[doubtful] = ((letters == initials[doubtful, None]) & (letters > 0)).any(1)
     doubtful = (~shared).nonzero()[0]
     shared[doubtful] = [
         not set(without_points(forms.strings[owner])).isdisjoint(without_points(lemmas.strings[i]))

@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from unilemma.systems.ranker.context.chooser import prior_of
 from unilemma.systems.ranker.context.contest import Contest
+from unilemma.systems.ranker.context.priors import prior_of
 from unilemma.systems.ranker.groups import sigmoid
 from unilemma.systems.ranker.logistic import fit_yes_or_no
 from unilemma.systems.ranker.storage import stored

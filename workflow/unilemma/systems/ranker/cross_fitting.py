@@ -142,7 +142,8 @@ class CrossFitter:
         self.examples = self._examples(self.pairs)
         untrained = RuleNetwork.untrained(self.encoder, endings, self.rng)
         self.general = self._trained(untrained, self.tables, GENERAL_STEPS)
-        self.networks: dict[int, RuleNetwork] = {}  # by fold, as is the next
+        self.networks: dict[int, RuleNetwork] = {}  # by fold, as are the next two
+        self.confident: dict[int, Sequence[Pair]] = {}
         self.text_evidence: dict[int, Evidence] = {}
 
     def read_tables(self, tables: Sequence[Pair]) -> np.ndarray:
@@ -161,8 +162,11 @@ class CrossFitter:
         steps = min(most_steps, GENERAL_EPOCHS * len(examples.learnable) // rule_network.BATCH)
         return start.trained(examples, examples.learnable, steps, GENERAL_RATE, self.rng)
 
-    def _tuned(self, start: RuleNetwork, fold: int) -> RuleNetwork:
-        """Trained further on the labels outside the fold."""
+    def _network(self, fold: int) -> RuleNetwork:
+        """The tables' network, trained on the fold's text and then on the labels outside it."""
+        start = self.general
+        if pairs := self.confident.get(fold):
+            start = self._trained(start, pairs, GENERAL_STEPS if fold == ALL else FOLD_STEPS)
         words = self.examples.learnable[self.folds[self.examples.learnable] != fold]
         steps = LABEL_EPOCHS * len(words) // rule_network.BATCH + MIN_LABEL_STEPS
         return start.trained(
@@ -175,8 +179,8 @@ class CrossFitter:
         """Add a self-labelled text to what the fold's models know."""
         # A suffix that one word has only repeats that word's guess.
         self.text_evidence[fold] = Evidence.learn(pairs, self.shared.edits, weights, least=1.01)
-        steps = GENERAL_STEPS if fold == ALL else FOLD_STEPS
-        self.networks[fold] = self._tuned(self._trained(self.general, confident, steps), fold)
+        self.confident[fold] = confident
+        self.networks.pop(fold, None)
 
     def learn_sources(self, names: Sequence[str], lemmas: Sequence[str]) -> None:
         if not self.shared.distance:
@@ -205,7 +209,7 @@ class CrossFitter:
 
     def sources(self, fold: int, optional: Sequence[str]) -> dict[str, Source]:
         if fold not in self.networks:
-            self.networks[fold] = self._tuned(self.general, fold)
+            self.networks[fold] = self._network(fold)
         networks = {"network": self.networks[fold]}
         sources: dict[str, Source] = {AFFIXES: AffixRules(self.encoder, networks)}
         for name in optional:

@@ -119,7 +119,7 @@ class Edits:
 
 
 def shared_beginning(form: str, lemma: str) -> int:
-    kept = min(len(form), len(lemma))
+    kept = min(len(form), len(lemma)) if form[:1] == lemma[:1] else 0
     while not form.startswith(lemma[:kept]):
         kept -= 1
     return kept

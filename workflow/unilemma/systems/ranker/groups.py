@@ -35,12 +35,12 @@ def best_within(owners: np.ndarray, scores: np.ndarray, count: int) -> np.ndarra
 
     Here the rows need not be sorted. Equal scores keep their order.
     """
-    keys = (owners.astype(np.int64) << 32) - ordered_bits(scores)
+    keys = (owners.astype(np.int64) << 32) - _ordered_bits(scores)
     order = keys.argsort(kind="stable")
     return order[ranks_within(owners[order]) < count]
 
 
-def ordered_bits(values: np.ndarray) -> np.ndarray:
+def _ordered_bits(values: np.ndarray) -> np.ndarray:
     """32-bit integers that sort as the values do, so that a group's number can be put in front."""
     bits = (values.astype(np.float32) + np.float32(0)).view(np.int32)  # adding 0 turns -0 into 0
     return bits ^ ((bits >> 31) & 0x7FFFFFFF)

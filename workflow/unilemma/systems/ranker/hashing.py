@@ -30,11 +30,15 @@ class Words:
 
     def __init__(self, strings: Sequence[str], depth: int = DEPTH) -> None:
         self.strings, self.depth = strings, depth
-        self.lengths = np.minimum(np.fromiter(map(len, strings), np.int64, len(strings)), WIDTH)
-        used = int(self.lengths.max(initial=0))
+        self.lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+        if (used := int(self.lengths.max(initial=0))) > WIDTH:
+            strings, used = [string[-WIDTH:] for string in strings], WIDTH
+            self.lengths = self.lengths.clip(max=WIDTH)
         width = max(used, depth + _CONTEXT)
-        backwards = np.array([string[::-1] for string in strings], dtype=f"U{width}")
-        self.codes = backwards.view(np.uint32).reshape(len(strings), width)  # the last one first
+        self.codes = np.zeros((len(strings), width), dtype=np.uint32)  # the last letter first
+        letters = np.array(["".join(strings) + " "]).view(np.uint32)[-2::-1]
+        filled = np.arange(width) < self.lengths[:, None]
+        self.codes[::-1][filled[::-1]] = letters
         self.hashes = self.codes[:, :used] @ POWERS[:used]
 
     def __len__(self) -> int:
@@ -109,24 +113,27 @@ class Index:
     def _directory(self) -> tuple[np.ndarray, int]:
         """Where the keys start for each value of their first bits, which few keys share."""
         bits = len(self.keys).bit_length() + 1
-        shift = 8 * self.keys.itemsize - bits
-        sizes = np.bincount((self.keys >> shift).astype(np.int64))
-        return (sizes.cumsum() - sizes).astype(np.int32), shift
+        firsts = (self.keys >> (8 * self.keys.itemsize - bits)).astype(np.int64)
+        gaps = np.diff(firsts, prepend=-1)
+        return np.arange(len(firsts), dtype=np.int32).repeat(gaps), 64 - bits
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """-1 for a hash that is not there."""
-        known, wanted = self.keys, keys * _SPREADER
-        if known.itemsize == 4:
-            wanted = _shortened(wanted)
-        if wanted.size < _FEW_QUERIES:
+        known, spread = self.keys, keys.ravel() * _SPREADER
+        wanted = _shortened(spread) if known.itemsize == 4 else spread
+        if len(wanted) < _FEW_QUERIES:
             places = known.searchsorted(wanted)
+            found = known.take(places)
         else:
             starts, shift = self._directory
-            places = starts.take((wanted >> shift).astype(np.int64)).astype(np.int64)
+            places = starts.take((spread >> shift).view(np.int64)).astype(np.int64)
             places += known.take(places) < wanted
-            late = known.take(places) < wanted
-            places[late] = known.searchsorted(wanted[late])
-        places = np.where(known.take(places) == wanted, places, -1)
+            found = known.take(places)
+            late = (found < wanted).nonzero()[0]
+            places[late] = searched = known.searchsorted(wanted[late])
+            found[late] = known.take(searched)
+        places |= -(found != wanted).view(np.int8)  # -1 has every bit, and `where` is much slower
+        places = places.reshape(keys.shape)
         return places if self.numbers is None else self.numbers.take(places)
 
 

@@ -14,10 +14,11 @@ from unilemma.systems.base import Training
 from unilemma.systems.ranker import estimating, rule_network, stand_ins
 from unilemma.systems.ranker.compounds import Compounds
 from unilemma.systems.ranker.confidence import MIN_CALIBRATION_FORMS, Calibration
-from unilemma.systems.ranker.context.chooser import DEFAULTS, Chooser, prior_of
+from unilemma.systems.ranker.context.chooser import DEFAULTS, Chooser
 from unilemma.systems.ranker.context.contest import CAPITAL, UNTELLING, Contest, Passage
 from unilemma.systems.ranker.context.labelled import Gold
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds
+from unilemma.systems.ranker.context.priors import SETTLED, prior_of
 from unilemma.systems.ranker.context.tags import TagSet
 from unilemma.systems.ranker.cross_fitting import ALL, CrossFitter, HeldOut
 from unilemma.systems.ranker.edits import Edits
@@ -45,9 +46,10 @@ log = logging.getLogger(__name__)
 ENOUGH_LABELS = 200  # with fewer, table forms stand in for the rest
 STAND_IN_LABELS = 1000
 MIN_FORMS_FOR_SOURCES = 50  # with fewer, cross-validation cannot show a gain
-# The optional sources are too slow to shortlist more of the text's words than this. So they must
-# raise `Scored.quality` by more where the text has more.
-MAX_SLOW_WORDS = 70_000
+MAX_SLOW_WORDS = 30_000  # of the text, that there is time to shortlist with the optional sources
+# A text with more words than this shows a language with much to lemmatize, where speed counts.
+# There the optional sources must raise `Scored.quality` by more.
+LARGE_TEXT = 70_000
 MIN_GAIN, MIN_GAIN_ON_LARGE_TEXT = 0.002, 0.02
 MAX_TOKENS = 60_000  # labelled ones to learn context from
 
@@ -82,7 +84,7 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         Scorer.fit(scored.held_out.rows, training.seed, with_trees=True),
         ShortlistTable.of({}),
         kinds,
-        Chooser(dict(DEFAULTS), dict(DEFAULTS), None),
+        Chooser(dict(DEFAULTS), dict(DEFAULTS), None, SETTLED),
         None,
         material.spellings,
         None,
@@ -145,7 +147,7 @@ def _choose_sources(fitter: CrossFitter, material: Material, settings: RankerSet
     best = try_with(())
     if len(fitter.labels) < MIN_FORMS_FOR_SOURCES:
         return best
-    is_large = len(material.text.words) > MAX_SLOW_WORDS
+    is_large = len(material.text.words) > LARGE_TEXT
     lemmas = [*(lemma for _, lemma in fitter.listed), *material.headwords]
     tried: list[str] = []
     for tier in TIERS:

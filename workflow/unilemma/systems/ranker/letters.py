@@ -78,9 +78,9 @@ class Letters:
         return composed(lemma) if self.split_syllables else lemma
 
     def split(self, word: str) -> str:
-        return (
-            _SYLLABLES.sub(lambda run: decomposed(run[0]), word) if self.split_syllables else word
-        )
+        if self.split_syllables and _SYLLABLES.search(word):
+            return _SYLLABLES.sub(lambda run: decomposed(run[0]), word)
+        return word
 
 
 def _marks(word: str) -> set[str]:

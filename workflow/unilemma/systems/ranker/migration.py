@@ -80,7 +80,7 @@ def from_format_1(folder: Path) -> Model:
         Scorer(columns, None, Trees.from_lightgbm(old.scorer.trees.text)),
         ShortlistTable.of({}),
         context.kinds if context else None,
-        Chooser(weights, weights, labelled),
+        Chooser(weights, weights, labelled, settled_from=1.0),
         Calibration({}, old.reach) if len(labels) >= MIN_CALIBRATION_FORMS else None,
         {lemma: old.marked.get(lemma, lemma) for lemma in known} if old.compounds else {},
         old.compounds and _compounds(old.compounds, knowledge),

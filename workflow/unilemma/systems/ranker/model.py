@@ -17,6 +17,7 @@ from unilemma.systems.ranker.confidence import Calibration
 from unilemma.systems.ranker.context.chooser import Chooser
 from unilemma.systems.ranker.context.contest import Contest, Passage
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds
+from unilemma.systems.ranker.context.priors import SURELY_SETTLED, prior_of, settled_entries
 from unilemma.systems.ranker.features import Described, describe
 from unilemma.systems.ranker.groups import best_within, starts_of
 from unilemma.systems.ranker.hashing import Words
@@ -78,20 +79,21 @@ class Model:
 
     def choose(self, batch: TokenBatch, best_only: bool) -> Choices:
         passage, count = self.passage(batch), len(batch.places)
-        lists, types = passage.shortlists, batch.types
-        tokens = (lists.sizes[types] > 1).nonzero()[0]
+        threshold = max(self.chooser.settled_from, SURELY_SETTLED if batch.tags else 0)
+        entries = settled_entries(passage, threshold)
+        unsettled = entries < 0
+        tokens = unsettled.nonzero()[0]
         contest = Contest.of(passage, tokens)
         probabilities = np.ones(0)
         if len(tokens):
             tags = [batch.tags[i] for i in tokens.tolist()] if batch.tags else None
             probabilities = self.chooser(contest, self.knowledge.text_context, tags)
         if best_only:
-            entries = lists.starts[types]
             entries[tokens] = contest.entries[best_within(contest.owners, probabilities, 1)]
             return self._spelled(passage, entries, np.ones(count), np.arange(count + 1))
         everyone = Contest.of(passage, np.arange(count))
-        found = np.ones(len(everyone.owners))
-        found[lists.sizes[types][everyone.owners] > 1] = probabilities
+        found = np.exp(prior_of(everyone)[0], dtype=np.float64)
+        found[unsettled[everyone.owners]] = probabilities
         order, starts = best_within(everyone.owners, found, len(found)), starts_of(everyone.owners)
         if self.calibration:
             found = self.calibration(everyone, found, order[starts])

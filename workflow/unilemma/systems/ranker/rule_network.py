@@ -97,9 +97,8 @@ class CutEncoder:
         )
         return cls(Index.of(most_common(keys, MAX_FEATURES, above=1))[0], longest_cut)
 
-    def cuts(self, words: Words, vocabulary: Vocabulary, longest: np.ndarray | int = DEPTH) -> Cuts:
-        """`longest` is a limit for each word."""
-        rows, cuts = _places(words, np.minimum(longest, self.longest_cut))
+    def cuts(self, words: Words, vocabulary: Vocabulary) -> Cuts:
+        rows, cuts = _places(words, self.longest_cut)
         in_text = vocabulary.find_forms(words.hashes)
         return Cuts(
             np.bincount(rows, minlength=len(words)),
@@ -119,7 +118,7 @@ class CutEncoder:
         return RuleExamples(cuts, vocabulary, rules, np.flatnonzero(learnable))
 
 
-def _places(words: Words, longest: np.ndarray | int) -> tuple[np.ndarray, ...]:
+def _places(words: Words, longest: int) -> tuple[np.ndarray, ...]:
     return (np.arange(DEPTH + 1) < np.minimum(words.lengths, longest + 1)[:, None]).nonzero()
 
 

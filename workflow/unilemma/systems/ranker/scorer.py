@@ -24,7 +24,7 @@ HIDDEN = 128
 BATCH, EPOCHS, MAX_STEPS = 32, 22, 1200  # a batch is of forms
 RATE, WEIGHT_DECAY, INPUT_DROPOUT, HIDDEN_DROPOUT = 0.004, 0.1, 0.15, 0.3
 PRIOR_WEIGHT = 0.7  # the sources are too sure of themselves
-SURE = 0.97  # where the network is, the trees all but never overturn it, and are not asked
+SURE = 0.93  # where the network is, the trees all but never overturn it, and are not asked
 MIN_FORMS = 10  # with fewer to learn from, the prior decides
 _MOST_DEVIATIONS = 4
 

@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 # A guess is evidence from the first probability, and an example for the network from the second.
 LIKELY_LEMMA, CONFIDENT_LEMMA = 0.1, 0.5
 MIN_TEXT_RATIO = 0.3  # a text with few words beside the labels has nothing to teach
+# A second round gains half a point from a thousand labels. With many more, it takes too long.
+ROUNDS, MAX_FORMS_FOR_ROUNDS = 2, 2000
 FOLD_WORDS = 6000  # a fold with fewer words of its own labels other folds' too
 
 
@@ -45,13 +47,24 @@ class _Guesses(NamedTuple):
 
 
 def self_train(fitter: CrossFitter, count: int, kinds: NeighbourKinds | None) -> None:
-    vocabulary, rng, words = fitter.shared.vocabulary, fitter.rng, fitter.text.words[:count]
+    vocabulary, words = fitter.shared.vocabulary, fitter.text.words[:count]
     counts = vocabulary.find_forms(hashes(words)).counts.tolist()
     words = [word for word, n in zip(words, counts) if n and len(word) <= MAX_WORD_LENGTH]
     if len(words) <= MIN_TEXT_RATIO * len(fitter.scored):
         return
     log.info("Labelling the text, and learning from that.")
-    folds = np.array(list(map(paradigm_fold, words)))
+    for _ in range(ROUNDS if len(fitter.scored) <= MAX_FORMS_FOR_ROUNDS else 1):
+        whole = _round(fitter, words)
+    if kinds:
+        seen = kinds.occurrences(fitter.text, vocabulary, fitter.rng)
+        fitter.shared.text_context = TextContext.learn(
+            kinds, seen, whole.rows, whole.classes.T, whole.probabilities
+        )
+
+
+def _round(fitter: CrossFitter, words: list[str]) -> _Guesses:
+    """Returns each word's guesses by the models of its own fold."""
+    rng, folds = fitter.rng, np.array(list(map(paradigm_fold, words)))
     by_own_fold, texts = [], {}
     for fold, scorer in enumerate(fitter.held_out(relatives=False).fold_scorers(fitter.seed)):
         own = list(compress(words, folds == fold))
@@ -61,16 +74,12 @@ def self_train(fitter: CrossFitter, count: int, kinds: NeighbourKinds | None) ->
         texts[fold] = _Guesses.joined(
             [*found, *_guess(fitter, [words[i] for i in drawn], fold, scorer)]
         )
-    texts[ALL] = whole = _Guesses.joined(by_own_fold)
+    texts[ALL] = _Guesses.joined(by_own_fold)
     for fold, (pairs, probabilities, *_) in texts.items():
         drawn = draw(probabilities**4, NETWORK_WORDS, rng)
         confident = [pairs[i] for i in drawn if probabilities[i] > CONFIDENT_LEMMA]
         fitter.read_text(fold, pairs, probabilities, confident)
-    if kinds:
-        seen = kinds.occurrences(fitter.text, vocabulary, rng)
-        fitter.shared.text_context = TextContext.learn(
-            kinds, seen, whole.rows, whole.classes.T, whole.probabilities
-        )
+    return texts[ALL]
 
 
 def _guess(fitter: CrossFitter, words: list[str], fold: int, scorer: Scorer) -> Iterator[_Guesses]:

@@ -91,6 +91,10 @@ class Shortlists(NamedTuple):
         used[entries] = True
         return used.nonzero()[0], (used.cumsum() - 1)[entries]
 
+    @property
+    def all_owners(self) -> np.ndarray:
+        return np.arange(len(self.sizes)).repeat(self.sizes)
+
     def owners(self, entries: np.ndarray) -> np.ndarray:
         """Which form each is a lemma of."""
         return self.starts.searchsorted(entries, "right") - 1

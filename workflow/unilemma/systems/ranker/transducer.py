@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -32,12 +33,12 @@ COPY = "\x01"
 MAX_FORM_LETTERS = WIDTH - 1
 MAX_EDITS = 250  # the most frequent; they cover nearly all letters even of vocalized Arabic
 MAX_FEATURES = 20_000
-HIDDEN = 96
+HIDDEN = 64
 BATCH = 192  # letters
 INPUT_DROPOUT, HIDDEN_DROPOUT = 0.45, 0.25
 EMBEDDING_RATE, OUTPUT_RATE = 0.05, 0.01
 BEAM, KNOWN_BEAM = 5, 4  # hypotheses kept, and more that begin a known lemma
-MARGIN, KNOWN_MARGIN = 6, 12  # how far behind the best each may fall, in log-probability
+MARGIN, KNOWN_MARGIN = 5, 10  # how far behind the best each may fall, in log-probability
 _REACH = 4  # letters seen on each side
 _BEFORE, _AFTER = 2, 3  # the code points that stand for the two places outside the word
 _LETTER_SLOTS = 251  # the history knows a written letter by its remainder, which tells most apart
@@ -267,11 +268,20 @@ class Transducer:
         keys = paired(found.owners, found.hashes)
         _, first, same = np.unique(keys, return_index=True, return_inverse=True)
         probabilities, found = np.bincount(same, np.exp(found.scores)), found.take(first)
-        lemmas = [
-            "".join([self.edits[e].replace(COPY, c) for e, c in zip(edits, f" {forms[owner]} ")])
-            for owner, edits in zip(found.owners.tolist(), found.edits.tolist())
-        ]
-        return found.owners, lemmas, probabilities
+        return found.owners, self._written(found, places), probabilities
+
+    def _written(self, found: Hypotheses, places: Places) -> list[str]:
+        rows, steps = found.edits.nonzero()  # the edit that deletes writes nothing
+        codes = self._codes[found.edits[rows, steps]]
+        letters = places.letters[places.starts[found.owners[rows]] + steps]
+        codes[:, 0] = np.where(codes[:, 0] == ord(COPY), letters, codes[:, 0])
+        text = str(codes[codes > 0].tobytes(), "utf-32-le", "surrogatepass")
+        lengths = np.bincount(rows, (codes > 0).sum(1), len(found.owners)).astype(np.int64)
+        return [text[start:end] for start, end in pairwise([0, *lengths.cumsum().tolist()])]
+
+    @cached_property
+    def _codes(self) -> np.ndarray:
+        return code_points(self.edits)
 
     def _extend(
         self,

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from unilemma.systems.ranker.groups import ordered_bits
+from unilemma.systems.ranker.groups import ranks_within
 from unilemma.systems.ranker.storage import stored
 
 MIN_ROWS = 50
@@ -29,7 +29,7 @@ PARAMETERS = {
     "force_col_wise": True,
     "verbose": -1,
 }
-_ROWS_AT_ONCE = 512  # their masks stay in the processor's cache
+_ROWS_AT_ONCE = 256  # their tests stay in the processor's cache
 
 
 @dataclass
@@ -92,42 +92,30 @@ class Trees:
 
     @cached_property
     def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The columns in use; their sorted thresholds, each column's ending in two more keys for
-        larger and for missing values; and [keys, trees] the leaves that a value there leaves."""
-        columns, owners = np.unique(self.columns, return_inverse=True)
-        own = _keys(owners, self.thresholds)
-        ends = _keys(np.arange(len(columns))[:, None], np.array([np.inf, np.nan]))
-        keys = np.unique(np.concatenate([own, ends.ravel()]))
+        """[a tree's tests, trees] each: which input a test reads, its threshold, and the leaves
+        that it rules out. A column is two inputs: with missing values lowest, and highest."""
+        places = ranks_within(self.trees), self.trees
+        shape = self.leaves.shape[1] - 1, len(self.leaves)
         bits = np.uint16 if self.leaves.shape[1] <= 16 else np.uint32
-        masks = np.full((len(keys), len(self.leaves)), ~bits(0))
-        kept = (~self.left_leaves).astype(bits)
-        np.bitwise_and.at(masks, (keys.searchsorted(own) + 1, self.trees), kept)
-        missing = keys.searchsorted(ends[:, 1])
-        for start, end in zip([0, *(missing + 1)], missing):
-            np.bitwise_and.accumulate(masks[start:end], out=masks[start:end])
-        fails = self.missing_fails
-        np.bitwise_and.at(masks, (missing[owners[fails]], self.trees[fails]), kept[fails])
-        return columns, keys, masks
+        inputs, thresholds, ruled_out = (np.zeros(shape, t) for t in (np.int64, np.float32, bits))
+        inputs[places] = 2 * self.columns + self.missing_fails
+        thresholds[places], ruled_out[places] = self.thresholds, self.left_leaves
+        return inputs, thresholds[..., None], ruled_out[..., None]
 
     def __call__(self, matrix: np.ndarray) -> np.ndarray:
         scores = np.zeros(len(matrix), dtype=np.float32)
         if not len(self.columns):
             return scores + self.leaves[:, 0].sum()
-        columns, keys, masks = self._tables
-        places = keys.searchsorted(_keys(np.arange(len(columns))[:, None], matrix.T[columns]))
-        firsts = np.arange(0, self.leaves.size, self.leaves.shape[1])
+        inputs, thresholds, ruled_out = self._tables
+        firsts = np.arange(0, self.leaves.size, self.leaves.shape[1])[:, None]
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
             chosen = slice(start, start + _ROWS_AT_ONCE)
-            left = np.bitwise_and.reduce(masks.take(places[:, chosen], axis=0))
-            scores[chosen] = self.leaves.take(np.bitwise_count(~left & (left - 1)) + firsts).sum(1)
+            columns = matrix[chosen].T.astype(np.float32, copy=False)
+            values = np.stack([np.fmax(columns, -np.inf), np.fmin(columns, np.inf)], axis=1)
+            fails = values.reshape(2 * len(columns), -1).take(inputs, axis=0) > thresholds
+            gone = np.bitwise_or.reduce(fails * ruled_out)
+            scores[chosen] = self.leaves.take(np.bitwise_count(gone & ~(gone + 1)) + firsts).sum(0)
         return scores
-
-
-def _keys(columns: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Integers that sort by column and then by value, with NaN last."""
-    return (columns.astype(np.int64) << 32) + np.where(
-        np.isnan(values), 2**31 - 1, ordered_bits(values)
-    )
 
 
 def _walk(tree: Mapping[str, Any]) -> tuple[list[float], list[tuple[int, float, bool, int]]]:

@@ -9,14 +9,12 @@ import numpy as np
 from unilemma.systems.ranker.context.contest import CAPITAL, Contest
 from unilemma.systems.ranker.context.labelled import Gold, LabelledContext
 from unilemma.systems.ranker.context.neighbours import OFFSETS, TextContext
+from unilemma.systems.ranker.context.priors import SETTLED, prior_of, settled_rows
 from unilemma.systems.ranker.context.tags import TagSet
-from unilemma.systems.ranker.groups import softmax_within, spread
+from unilemma.systems.ranker.groups import softmax_within
 from unilemma.systems.ranker.logistic import fit_choice
 from unilemma.systems.ranker.storage import stored
 
-SCORER_AS_LABELS = 0.4  # against a form's labels, the scorer's opinion counts as this many more
-# [token's case, label's case]: how much a label counts. `Waren` says little about `waren`.
-CASE_MATCH = np.array([[1, 0.15], [0.15, 1], [1, 1]], dtype=np.float32)
 FOLDS = 4
 PULL = 30  # toward the default weights, since a thousand labels show few ambiguous tokens
 TEXT_FEATURES = [f"text {kind} {offset:+}" for kind in ("rule", "lemma") for offset in OFFSETS]
@@ -37,14 +35,9 @@ DEFAULTS: Mapping[str, float] = {
     "features": 0.2,
 }
 GIVEN_TAGS: Mapping[str, float] = {"given part of speech": 1, "given features": 0.4}
-
-
-def prior_of(contest: Contest) -> tuple[np.ndarray, np.ndarray]:
-    """[rows]: each lemma's log-probability without context, and its form's number of labels."""
-    counts = np.einsum("rc,rc->r", contest.labels, CASE_MATCH[contest.cases[contest.owners]])
-    weights = counts + SCORER_AS_LABELS * contest.field("probability").astype(np.float32)
-    totals, labels = spread(np.add, np.array([weights, counts]).T, contest.owners).T
-    return np.log(weights / totals), labels
+# A list of types cannot show how seldom context rightly overrules a label. So a label starts with
+# this weight, which fades as tokens of labelled forms do show it: to half at this many.
+UNTRIED_LABEL, UNTRIED_TOKENS = 1.0, 100
 
 
 @dataclass
@@ -52,6 +45,7 @@ class Chooser:
     weights: dict[str, float] = stored("weights")
     weights_with_tags: dict[str, float] = stored("weights_with_tags")
     labelled: LabelledContext | None = stored("labelled")
+    settled_from: float = stored("settled_from")  # the prior from which it is not asked
 
     def __call__(
         self, contest: Contest, text: TextContext | None, tags: Sequence[str] | None
@@ -97,13 +91,20 @@ class Chooser:
             for name, values in features.items():
                 matrix[folds[contest.owners] == fold, names.index(name)] = values
 
+        tried = len(np.unique(contest.owners[contest.labels.any(1)]))
+        untried = UNTRIED_LABEL * UNTRIED_TOKENS / (UNTRIED_TOKENS + tried)
+
         def fit(defaults: Mapping[str, float]) -> dict[str, float]:
             start, inputs = np.array(list(defaults.values())), matrix[:, : len(defaults)]
+            start[names.index("is a label")] += untried
             found = fit_choice(inputs, contest.owners, gold.right, start, PULL)
             return dict(zip(defaults, found.round(4).tolist()))
 
-        chooser = cls(fit(DEFAULTS), fit({**DEFAULTS, **GIVEN_TAGS}), learn_context(folds >= 0))
-        return chooser, softmax_within(matrix @ _weights(chooser.weights, names), contest.owners)
+        weights, with_tags = fit(DEFAULTS), fit({**DEFAULTS, **GIVEN_TAGS})
+        settled = settled_rows(contest, gold.prior)
+        scores = np.where(settled, gold.prior, matrix @ _weights(weights, names))
+        chooser = cls(weights, with_tags, learn_context(folds >= 0), SETTLED)
+        return chooser, softmax_within(scores, contest.owners)
 
 
 def _weights(weights: Mapping[str, float], names: Sequence[str]) -> np.ndarray:

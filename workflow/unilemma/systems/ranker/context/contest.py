@@ -49,10 +49,11 @@ class Passage:
     @cached_property
     def shapes(self) -> np.ndarray:
         """[types]: 0 without capitals, 1 with some, and 2 with nothing else."""
-        written = self.batch.written
-        capital = np.fromiter(map(str.__ne__, written, map(str.lower, written)), bool, len(written))
-        upper = np.fromiter(map(str.isupper, written), bool, len(written))
-        return capital * (1 + (upper & (self.words.lengths > 1)))
+        written, shapes = self.batch.written, np.zeros(len(self.forms), dtype=np.int64)
+        rows = (~np.fromiter(map(str.islower, written), bool, len(written))).nonzero()[0]
+        words = map(written.__getitem__, rows.tolist())
+        shapes[rows] = [(w != w.lower()) * (1 + (len(w) > 1 and w.isupper())) for w in words]
+        return shapes
 
     @cached_property
     def cases(self) -> np.ndarray:
@@ -69,8 +70,7 @@ class Passage:
     def likeliest_classes(self) -> np.ndarray:
         """[2, types]: those of the scorer's best lemma. A labelled one would give a label away."""
         lists = self.shortlists
-        owners = np.arange(len(lists.sizes)).repeat(lists.sizes)
-        best = best_within(owners, lists.fields["probability"], 1)
+        best = best_within(lists.all_owners, lists.fields["probability"], 1)
         return (lists.fields["classes"][best].T + 1).astype(np.uint64)
 
     @cached_property

@@ -18,7 +18,6 @@ from unilemma.systems.ranker.storage import stored
 FLOOR = 1e-5  # added to probabilities before their logarithm
 # How probable a model must find a rule to propose it. Lower ones add time, but no right lemmas.
 LIKELY_BY_NETWORK, LIKELY_BY_SUFFIX, LIKELY_PREFIX = 3e-4, 3e-3, 0.01
-FURTHER_CUTS = 2  # how many letters beyond any suffix model the networks may cut
 MAX_RULES = 20  # for each form
 LIKELY_PARENT = 0.01  # a proposal this probable is looked up as a form in its turn
 CHAIN_WEIGHT = 0.1  # most lemmas that are also listed as forms are still the right ones
@@ -87,10 +86,7 @@ class AffixRules(Source):
         listed = {
             k: _keys(*e.listed_rules(forms.hashes)) for k, e in evidence.items() if k != LABELS
         }
-        longest = np.zeros(len(bases), dtype=np.int64)
-        for found in by_suffix.values():
-            np.maximum.at(longest, found.rows, cuts_of(found.rules))
-        cuts = self.encoder.cuts(bases, knowledge.vocabulary, longest + FURTHER_CUTS)
+        cuts = self.encoder.cuts(bases, knowledge.vocabulary)
         families = Families.of(cuts, knowledge.vocabulary)
         starts, owners = cuts.starts, np.arange(len(bases)).repeat(cuts.counts)
         by_network = {

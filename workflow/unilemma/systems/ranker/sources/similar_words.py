@@ -19,9 +19,9 @@ from unilemma.systems.ranker.letters import decomposed, without_points
 from unilemma.systems.ranker.sources.base import OptionalSource, Proposals, SourceData
 from unilemma.systems.ranker.storage import halved, stored
 
-NEIGHBOURS = 10  # compared by edit distance
+NEIGHBOURS = 6  # compared by edit distance
 MIN_COSINE = 0.12
-MAX_WORDS_WITH_GRAM = 400  # a gram in more words tells little and costs much
+COMMON_GRAM, COMMON_SHARE = 150, 0.04  # a gram in more words than both tells little and costs much
 COST_WEIGHT = 0.3  # turns edit costs into a rough probability
 UNRELATED_COST = 12
 _CELLS_AT_ONCE = 100_000  # of forms by words, which stay in the processor's cache
@@ -50,7 +50,7 @@ class SimilarWords(OptionalSource):
         rarity = halved(np.log((len(words) + 2) / (counts + 1)))
         weights = _unit(rarity[numbers], rows)
         order = numbers.argsort(kind="stable")
-        order = order[counts[numbers[order]] <= MAX_WORDS_WITH_GRAM]
+        order = order[counts[numbers[order]] <= max(COMMON_GRAM, COMMON_SHARE * len(words))]
         holders = Lists.of(numbers[order], rows[order], len(grams))
         return cls(words, lemmas, grams, rarity, holders, halved(weights[order]))
 
