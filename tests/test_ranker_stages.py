@@ -18,17 +18,21 @@ from unilemma.core.example import Example
 from unilemma.core.running_text import RunningText
 from unilemma.core.token_batch import TokenBatch
 from unilemma.systems.base import Training
-from unilemma.systems.ranker import candidates, features, learning, shortlists, transducer
+from unilemma.systems.ranker import candidates, features, learning, shortcut, shortlists, transducer
 from unilemma.systems.ranker.context.contest import Contest, Passage
 from unilemma.systems.ranker.context.network import window_keys
-from unilemma.systems.ranker.cross_fitting import form_fold, paradigm_fold
+from unilemma.systems.ranker.context.priors import SETTLED, prior_of, settled_entries, settled_rows
+from unilemma.systems.ranker.cross_fitting import ALL, form_fold, paradigm_fold
 from unilemma.systems.ranker.edit_distance import NEW_RUN_COST, EditDistance, code_points
 from unilemma.systems.ranker.edits import Edits
+from unilemma.systems.ranker.evidence import Evidence
 from unilemma.systems.ranker.groups import best_within
 from unilemma.systems.ranker.hashing import Index, Lists, Words, hashes
+from unilemma.systems.ranker.knowledge import TABLES, TEXT, Knowledge
 from unilemma.systems.ranker.logistic import fit_yes_or_no
 from unilemma.systems.ranker.material import Material
 from unilemma.systems.ranker.model import find_candidates
+from unilemma.systems.ranker.self_training import self_train
 from unilemma.systems.ranker.sources import OPTIONAL_SOURCES
 from unilemma.systems.ranker.storage import load_parts, save_parts
 from unilemma.systems.ranker.trees import Trees
@@ -41,6 +45,16 @@ def test_stems_and_suffixes_hash_like_the_strings(word, cut):
     cut = min(cut, len(word))
     words, parts = Words([word]), hashes([word[: len(word) - cut], word[len(word) - cut :]])
     assert [words.stems[0, cut], words.suffixes[0, cut]] == list(parts)
+
+
+def test_a_word_hashes_alike_beside_any_others():
+    words = ["", "a", "\0", "a\0", "\ud800", "𐌰𐌱", "x" + "a" * 50, "b"]
+    assert hashes(words).tolist() == [hashes([word])[0] for word in words]
+    assert Words(["ab", "", "cde"]).codes[:, :3].tolist() == [
+        [98, 97, 0],
+        [0, 0, 0],
+        [101, 100, 99],
+    ]
 
 
 @pytest.mark.parametrize("exact", [False, True])
@@ -143,7 +157,9 @@ def test_stored_shortlists_tell_long_forms_apart():
 def model():
     labelled = [Example.of(*pair) for pair in KINDS_OF_CHANGE["an infix"]]
     text = RunningText.of([stem, f"{stem[0]}um{stem[1:]}"] for stem in STEMS)
-    return RANKER.train(Training(labelled, tables={"went": ("go",)}, text=text)).model
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(learning, "MIN_GAIN", -1)  # so that it keeps every source
+        return RANKER.train(Training(labelled, tables={"went": ("go",)}, text=text)).model
 
 
 def test_every_source_proposes_distinct_lemmas_with_probabilities(model):
@@ -178,7 +194,7 @@ def test_nothing_that_is_cross_fitted_sees_its_own_label():
     text = RunningText.of([form, stem] for (form, _), stem in zip(pairs * 2, STEMS))
     material = Material.of(Training([Example.of(*p) for p in pairs], text=text), RANKER.settings)
     fitter, _ = learning._fitter(material, 1, rng)
-    fitter.self_train(1000, None)
+    self_train(fitter, 1000, None)
     fitter.learn_sources(list(OPTIONAL_SOURCES), [])
     forms, lemmas, _, rows = fitter.held_out(list(OPTIONAL_SOURCES))
     assert sorted(forms) == sorted(dict(pairs))
@@ -188,6 +204,44 @@ def test_nothing_that_is_cross_fitted_sees_its_own_label():
     assert regular.sum() == 140
     assert not rows.matrix[regular][:, rows.names.index("labels support")].any()
     assert len(set(map(paradigm_fold, secret))) == len(set(map(form_fold, secret))) == 5
+
+
+def test_a_label_does_not_vouch_for_itself_through_the_text():
+    """Only one label shows the rule, and the text has many words that it fits."""
+    pairs = [("kanuqqi", "kanuzz"), *((f"{stem}lar", stem) for stem in STEMS[:100])]
+    text = RunningText.of([f"{stem}qqi", f"{stem}zz"] for stem in STEMS[100:])
+    material = Material.of(Training([Example.of(*p) for p in pairs], text=text), RANKER.settings)
+    fitter, _ = learning._fitter(material, 1, np.random.default_rng(0))
+    self_train(fitter, 1000, None)
+
+    def proposed(fold):
+        (found,) = fitter.candidates(["kanuqqi"], fold, (), relatives=True)
+        shares = features.describe(found, ["text rule"])[:, 0]
+        return dict(zip(found.lemmas.strings, np.exp(shares))).get("kanuzz", 0)
+
+    assert proposed(ALL) > 0.3
+    assert proposed(paradigm_fold("kanuqqi")) < 0.001
+
+
+def test_context_is_read_only_where_the_prior_leaves_doubt():
+    def listed(probabilities, labels):
+        scores = np.array(probabilities)
+        (found,) = shortlists.shortlist(np.zeros(2, int), "ab", scores, scores, np.zeros((2, 2)))
+        return shortlists.with_labels(found, labels, {"a": "a", "b": "b"})
+
+    lists = [
+        shortlists.own_lemma(""),
+        listed([0.95, 0.05], {}),
+        listed([0.6, 0.4], {}),
+        listed([0.95, 0.05], {"b": [20, 0]}),
+        listed([0.95, 0.05], {"a": [20, 0], "b": [1, 0]}),
+    ]
+    batch = TokenBatch.of([Example(tuple("wxyz"), position) for position in range(4)])
+    passage = Passage(batch, batch.forms, shortlists.Shortlists.of(lists), None)
+    entries = settled_entries(passage, SETTLED).tolist()
+    assert [e >= 0 and passage.shortlists.lemmas[e] for e in entries] == ["a", False, "b", False]
+    contest = Contest.of(passage, np.arange(4))
+    assert settled_rows(contest, prior_of(contest)[0])[::2].tolist() == [e >= 0 for e in entries]
 
 
 def test_a_tokens_window_does_not_show_its_label():
@@ -238,3 +292,26 @@ def test_a_stored_ranker_is_checked_as_it_loads(model, tmp_path, damage):
     (tmp_path / "ranker.json").write_text(json.dumps(stored))
     with pytest.raises(InputError, match=r"ranker\.json"):
         RANKER.implementation.load(tmp_path)
+
+
+def test_the_shortcut_takes_only_sure_endings_and_only_if_the_ranker_agrees():
+    pairs = [(f"{stem}lar", stem) for stem in STEMS[:200]]
+    pairs += [(f"{stem}ti", stem + "km"[i % 2]) for i, stem in enumerate(STEMS[:200])]
+    edits = Edits.learn(pairs)
+    listed = Evidence.learn([("bubalar", "bubal")], edits)
+    evidence = {TEXT: Evidence.learn(pairs, edits), TABLES: listed}
+    knowledge = Knowledge(None, edits, None, evidence, None, None, None, None)
+    found = shortcut.by_ending(["fokalar", "fokati", "bubalar", "lar"], knowledge, 0.95)
+    assert {form: lemmas for form, (lemmas, _) in found.items()} == {"fokalar": "foka"}
+    assert shortcut.lowest_threshold({"fokalar": shortlists.own_lemma("foka")}, knowledge) == 0.95
+    assert shortcut.lowest_threshold({"fokalar": shortlists.own_lemma("fok")}, knowledge) is None
+
+
+def test_a_ranker_from_a_large_text_takes_the_shortcut(monkeypatch):
+    monkeypatch.setattr(learning, "LARGE_TEXT", 500)
+    labelled = [Example.of(stem + ending, stem) for stem in STEMS[:30] for ending in ("", "lar")]
+    text = RunningText.of([stem, f"{stem}lar"] for stem in STEMS[30:])
+    system = RANKER.with_settings(self_labelled_words=600).train(Training(labelled, text=text))
+    assert system.model.sure_ending in shortcut.THRESHOLDS
+    monkeypatch.setattr(system.model, "scorer", None)
+    assert system.predict([Example.of("fokalalar")]) == ["fokala"]

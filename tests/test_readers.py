@@ -258,6 +258,7 @@ GLOSSES = [first + rest for first in "bfhlp" for rest in ("ig", "ot", "ut", "ed"
     ("content", "cause"),
     [
         ("koks,koki\nkoks,koka\nmāja,mājas\nmāja,mājā\n", "2 forms suggests swapped columns"),
+        ("손+이,손이\n집+을,집을\n바로,바로\n", "divided by signs"),
         ("pamats,vārds\nkoks,koki\nkoks,koka\nkoks,kokam\n", "swapped columns"),
         ("ID,Form,Meaning,Parameter_ID\n6c4b,sero,this,\n", "no column of lemmas among ID, Form"),
         ("form,a,b\nkoki,koks,koka\n", "no column of lemmas"),

@@ -19,6 +19,8 @@ _COMPARED_ROWS = 200
 _ENOUGH_TO_JUDGE = 20
 # Unrelated words are alike by chance in under a tenth of the rows. Treebanks have over a half.
 _RELATED = 0.15
+_DIVIDED = 0.05  # a text has forms with such signs too, but far fewer than this
+_SEAM = re.compile(r"\w[+#]\w")  # not `-` or `=`, with which linguists divide forms
 _WORDS = "form", "lemma"
 # Where a header has several names for one column, the earliest here is taken.
 _HEADINGS = {
@@ -217,12 +219,22 @@ def _check_pairs(
         raise InputError.at(path, f"{cause}; {sheet.advice}")
     # A lemma has many forms, and a form seldom has many lemmas.
     pairs = {(a.lower(), b.lower()) for a, b in _pairs(rows, form, lemma)}
+    advice = f"put the {sheet.order[0]} first, or {sheet.advice}"
     forms, lemmas = (len({pair[side] for pair in pairs}) for side in (0, 1))
     if len(pairs) - forms >= max(
         sheet.repeats_to_judge, 2 * (len(pairs) - lemmas), len(pairs) / 100
     ):
         cause = f"{lemmas:,} lemmas for {forms:,} forms suggests swapped columns"
-        raise InputError.at(path, f"{cause}; put the {sheet.order[0]} first, or {sheet.advice}")
+        raise InputError.at(path, f"{cause}; {advice}")
+    # Lemmas may be divided into their parts. Forms are as the text has them.
+    divided = [sum(map(bool, map(_SEAM.search, side))) for side in zip(*pairs)]
+    if (
+        divided
+        and divided[0] >= max(sheet.repeats_to_judge, _DIVIDED * len(pairs))
+        and not divided[1]
+    ):
+        cause = "forms divided by signs, beside whole lemmas, suggest swapped columns"
+        raise InputError.at(path, f"{cause}; {advice}")
 
 
 def _may_be_related(sample: Sequence[Cells], named: int, column: int) -> bool:

@@ -23,7 +23,7 @@ from unilemma.formats.conllu import (
 )
 
 _REMEMBERED_TAGS = 50_000
-_TAB, _LINE_FEED, _RETURN, _HASH, _ZERO = b"\t\n\r#0"
+_TAB, _LINE_FEED, _RETURN, _HASH, _ZERO, _UNDERSCORE = b"\t\n\r#0_"
 
 
 class _Kind(IntEnum):
@@ -67,6 +67,8 @@ class Block:
     def tags(self) -> list[str]:
         present = [self._columns.index(name) for name in ("UPOS", "FEATS") if name in self._columns]
         if "UPOS" not in self._columns:
+            return [""] * len(self._words)
+        if all(self._is_empty(self._columns[column]) for column in present):
             return [""] * len(self._words)
         # Few words differ in these cells, so they are cut as one string, which is looked up.
         columns = self._columns[min(present) : max(present) + 1]
@@ -166,6 +168,10 @@ class Block:
         closing = self._first_tabs[lines] + column
         starts = self._tabs[closing - 1] + 1 if column else self._starts[lines]
         return starts, np.minimum(self._tabs[closing], self._ends[lines])
+
+    def _is_empty(self, name: str) -> bool:
+        starts, ends = self._place(self._words, name)
+        return bool(((ends - starts == 1) & (self._bytes[starts] == _UNDERSCORE)).all())
 
     def _slices(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         text = self._lines.text

@@ -138,7 +138,7 @@ def _report_accuracy(entry: Entry, system: System, training: Training) -> None:
     if estimate is None:
         log.info("There are too few labelled words to estimate the accuracy.")
     else:
-        log.info(f"Cross-validated accuracy on types outside the labels: {estimate:.1f}%.")
+        log.info(f"Estimated accuracy on types outside the labels: {estimate:.1f}%.")
 
 
 def _cross_validate(entry: Entry, training: Training) -> float | None:

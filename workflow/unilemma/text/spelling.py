@@ -82,7 +82,7 @@ class Spelling:
         """Normalise everything but case."""
         if text.isascii():
             return text
-        text = normalized("NFC", _INVISIBLE.sub("", text))
+        text = normalized("NFC", text if text.isalpha() else _INVISIBLE.sub("", text))
         for old, new in _REPLACEMENTS.get(self.language, {}).items():
             text = text.replace(old, new)
         return text

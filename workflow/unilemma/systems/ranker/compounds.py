@@ -70,9 +70,9 @@ class Compounds:
         The lemmas are divided, and then their parts, whose own seams are easier to see alone.
         """
         divided = [_HYPHEN.sub(self.hyphen, lemma) for lemma in lemmas]
-        probabilities = np.ones(len(lemmas))
+        probabilities, seam = np.ones(len(lemmas)), re.compile(f"([-{re.escape(self.marks)}])")
         for again in (False, True):
-            split = [re.split(f"([-{re.escape(self.marks)}])", lemma) for lemma in divided]
+            split = list(map(seam.split, divided))
             pieces = (part for parts in split if not again or len(parts) > 1 for part in parts)
             shortest = MIN_PIECE if again else MIN_PART
             long = [piece for piece in dict.fromkeys(pieces) if len(piece) >= shortest]

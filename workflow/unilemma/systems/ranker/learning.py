@@ -24,13 +24,14 @@ from unilemma.systems.ranker.cross_fitting import ALL, CrossFitter, HeldOut
 from unilemma.systems.ranker.edits import Edits
 from unilemma.systems.ranker.groups import best_within
 from unilemma.systems.ranker.hashing import Counts, hashes
-from unilemma.systems.ranker.knowledge import Knowledge
+from unilemma.systems.ranker.knowledge import TEXT, Knowledge
 from unilemma.systems.ranker.material import Material
 from unilemma.systems.ranker.model import Model, is_word
 from unilemma.systems.ranker.scorer import Scorer
 from unilemma.systems.ranker.seams import Parts
 from unilemma.systems.ranker.self_training import self_train
 from unilemma.systems.ranker.settings import RankerSettings
+from unilemma.systems.ranker.shortcut import lowest_threshold
 from unilemma.systems.ranker.shortlists import (
     UNLIKELY,
     Shortlist,
@@ -51,6 +52,7 @@ MAX_SLOW_WORDS = 30_000  # of the text, that there is time to shortlist with the
 # There the optional sources must raise `Scored.quality` by more.
 LARGE_TEXT = 70_000
 MIN_GAIN, MIN_GAIN_ON_LARGE_TEXT = 0.002, 0.02
+SHORTCUT_WORDS = 8000  # on which the shortcut by endings is checked against the full ranker
 MAX_TOKENS = 60_000  # labelled ones to learn context from
 
 
@@ -88,6 +90,7 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         None,
         material.spellings,
         None,
+        None,
     )
     summary: dict[str, object] = {"sources": list(model.sources), "compound_marks": material.marks}
     parts = Parts.learn(text.words[:MAX_WORDS], knowledge) if material.marks else None
@@ -121,6 +124,10 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
     knowledge.vocabulary.labelled = None
     if context := knowledge.text_context:
         model.knowledge.text_context = replace(context, occurrences=None)
+    if len(text.words) > LARGE_TEXT and TEXT in knowledge.evidence:
+        rare = list(filter(is_word, text.words[settings.self_labelled_words :]))
+        if sample := rare[:: 1 + len(rare) // SHORTCUT_WORDS]:
+            model.sure_ending = lowest_threshold(model.shortlists(sample), model.knowledge)
     return model, summary
 
 

@@ -84,6 +84,7 @@ def from_format_1(folder: Path) -> Model:
         Calibration({}, old.reach) if len(labels) >= MIN_CALIBRATION_FORMS else None,
         {lemma: old.marked.get(lemma, lemma) for lemma in known} if old.compounds else {},
         old.compounds and _compounds(old.compounds, knowledge),
+        None,
     )
     lists = model.shortlists(list(labels))
     for form, counts in labels.items():

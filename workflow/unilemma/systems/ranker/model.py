@@ -23,6 +23,7 @@ from unilemma.systems.ranker.groups import best_within, starts_of
 from unilemma.systems.ranker.hashing import Words
 from unilemma.systems.ranker.knowledge import Knowledge
 from unilemma.systems.ranker.scorer import Scorer
+from unilemma.systems.ranker.shortcut import by_ending
 from unilemma.systems.ranker.shortlists import (
     Shortlist,
     Shortlists,
@@ -65,11 +66,19 @@ class Model:
     # form, a tab and a lemma.
     spellings: dict[str, str] = stored("spellings")
     compounds: Compounds | None = stored("compounds")
+    sure_ending: float | None = stored("sure_ending")  # the threshold of `by_ending`, if it is used
 
     def shortlists(self, forms: Sequence[str]) -> dict[str, Shortlist]:
         found = {form: own_lemma(form) for form in forms}
         # Words of like length waste little room in an array.
-        for chunk in chunks(sorted(filter(is_word, found), key=len), CHUNK):
+        words = sorted(filter(is_word, found), key=len)
+        if self.sure_ending:
+            sure: dict[str, Shortlist] = {}
+            for chunk in chunks(words, CHUNK):
+                sure |= by_ending(chunk, self.knowledge, self.sure_ending)
+            found.update(sure)
+            words = [word for word in words if word not in sure]
+        for chunk in chunks(words, CHUNK):
             candidates = find_candidates(chunk, self.sources, self.knowledge)
             owners, lemmas = candidates.owners, candidates.lemmas.strings
             probabilities = self.scorer(describe(candidates, self.scorer.features), owners)
