@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from unilemma.core.example import Example
 from unilemma.core.files import StrPath
 
 BOUNDARY = 0  # the number of the empty word, which stands before and after each sentence
@@ -32,6 +33,15 @@ class RunningText:
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.tokens))
+
+    def example_at(self, place: int, reach: int) -> Example:
+        """The token there, with up to `reach` of its sentence's tokens on each side."""
+        start = end = place
+        while self.tokens[start - 1] != BOUNDARY and place - start < reach:
+            start -= 1
+        while self.tokens[end + 1] != BOUNDARY and end - place < reach:
+            end += 1
+        return Example(tuple(self.words[n] for n in self.tokens[start : end + 1]), place - start)
 
     def sentences(self) -> Iterator[list[str]]:
         for start, end in itertools.pairwise(np.flatnonzero(self.tokens == BOUNDARY).tolist()):

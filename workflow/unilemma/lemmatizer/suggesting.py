@@ -8,7 +8,7 @@ import numpy as np
 
 from unilemma.core.errors import InputError
 from unilemma.core.example import MAX_WORD_LENGTH, Example
-from unilemma.core.running_text import BOUNDARY, RunningText
+from unilemma.core.running_text import RunningText
 from unilemma.core.token_batch import TokenBatch
 from unilemma.formats.labels import COLUMNS
 from unilemma.lemmatizer.assembling import train_on_everything
@@ -42,7 +42,7 @@ def choose_tokens(
             frequencies[form] += int(counts[i])
             places.setdefault(form, int(shuffled[firsts[i]]))
     pool = frequencies.most_common(POOL_FACTOR * count)
-    tokens = [_token_at(text, places[form]) for form, _ in pool]
+    tokens = [text.example_at(places[form], CONTEXT_TOKENS) for form, _ in pool]
     lemmas, guesses, probabilities, starts = model.system.choose(
         TokenBatch.of(tokens, model.spelling.fold), best_only=False
     )
@@ -91,14 +91,3 @@ def suggest(sources: Sources, count: int) -> Iterator[tuple[str, ...]]:
             format_confidence(confidence),
             format_alternatives(alternatives),
         )
-
-
-def _token_at(text: RunningText, place: int) -> Example:
-    start = end = place
-    while text.tokens[start - 1] != BOUNDARY and place - start < CONTEXT_TOKENS:
-        start -= 1
-    while text.tokens[end + 1] != BOUNDARY and end - place < CONTEXT_TOKENS:
-        end += 1
-    return Example(
-        tuple(text.words[token] for token in text.tokens[start : end + 1]), place - start
-    )

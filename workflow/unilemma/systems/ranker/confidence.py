@@ -16,20 +16,17 @@ from unilemma.systems.ranker.logistic import fit_yes_or_no
 from unilemma.systems.ranker.storage import stored
 
 MIN_CALIBRATION_FORMS = 20  # labelled ones; with fewer, a ranker gives no confidence
-PULL = 2
-# A thousand labels come from a few documents, and flatter the ranker. So the weights that they
-# give are averaged with the defaults, which count as this many forms.
-DEFAULTS_AS_FORMS, MIN_SHARE = 2000, 0.5
+PULL = 10  # toward the defaults, as a thousand labels come from a few documents
 MOST_CERTAIN = 0.998  # shortlists leave out what is less likely than the rest of this
 # About the weights that dev sets give. A list of types has no labelled form to try them on.
 DEFAULTS: Mapping[str, float] = {
     "unlabelled": -0.1,
     "unlabelled log-odds": 0.65,
-    "unlabelled prior": 0.2,
+    "unlabelled prior": 0.25,
     "unlabelled, without letters": 0,
     "labelled": 0.6,
-    "labelled log-odds": 0.7,
-    "labelled count": 0.3,
+    "labelled log-odds": 0.6,
+    "labelled count": 0.5,
 }
 
 
@@ -62,10 +59,6 @@ class Calibration:
         inputs = _inputs(contest, probabilities, best)
         matrix, defaults = np.array([inputs[k] for k in DEFAULTS]).T, np.array([*DEFAULTS.values()])
         weights = fit_yes_or_no(matrix, right[best], defaults, PULL)
-        forms = len(np.unique(contest.types))
-        weights = defaults + (weights - defaults) * max(
-            forms / (forms + DEFAULTS_AS_FORMS), MIN_SHARE
-        )
         return cls(dict(zip(DEFAULTS, weights.round(4).tolist())), 1.0)
 
     def __call__(self, contest: Contest, probabilities: np.ndarray, best: np.ndarray) -> np.ndarray:

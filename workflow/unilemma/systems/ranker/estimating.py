@@ -1,12 +1,12 @@
 """Estimates a ranker's accuracy on the types of a new text that are not among its labels."""
 
 from collections import Counter
-from itertools import takewhile
+from collections.abc import Callable
 
 import numpy as np
 
-from unilemma.core.example import Example
 from unilemma.core.token_batch import TokenBatch
+from unilemma.systems.base import Training
 from unilemma.systems.ranker.compounds import Compounds
 from unilemma.systems.ranker.context.labelled import Gold
 from unilemma.systems.ranker.context.neighbours import OFFSETS
@@ -15,12 +15,12 @@ from unilemma.systems.ranker.material import Material
 from unilemma.systems.ranker.model import Model
 
 MIN_FORMS, MIN_TEXT_TYPES = 20, 300
-NEW_TEXT_TOKENS = 10_000  # the length of the text that the estimate is for
+NEW_TEXT_TOKENS = 20_000  # the length of the text that the estimate is for
 NEARBY_SHARE = 0.25  # labels within this share of each other may be from one document
 
 
 def unlabelled_accuracy(
-    model: Model, material: Material, gold: Gold, best: np.ndarray, seed: int
+    model: Model, material: Material, gold: Gold, best: np.ndarray, training: Training
 ) -> float | None:
     """In percent. `best` is each labelled token's held-out choice.
 
@@ -29,7 +29,7 @@ def unlabelled_accuracy(
     """
     if not model.calibration:
         return None
-    batch = _new_types(material, np.random.default_rng(seed))
+    batch = _new_types(material, training.fold, np.random.default_rng(training.seed))
     if len(batch.places) >= MIN_TEXT_TYPES:
         choices = model.choose(batch, best_only=False)
         return 100 * float(choices.probabilities[choices.starts[:-1]].mean())
@@ -41,25 +41,21 @@ def unlabelled_accuracy(
     right = gold.right[best[rows]]
     if model.compounds:
         lemmas = [material.plain[material.pairs[tokens[row]]] for row in rows]
-        right = right * _marks_are_right(model, material, lemmas, seed)
+        right = right * _marks_are_right(model, material, lemmas, training.seed)
     return 100 * float(right.mean())
 
 
-def _new_types(material: Material, rng: np.random.Generator) -> TokenBatch:
-    """A token of each unlabelled type among some of the text's tokens, in its window."""
-    text, reach = material.text, len(OFFSETS) // 2
-    drawn = rng.choice(len(text.tokens), min(NEW_TEXT_TOKENS, len(text.tokens)), replace=False)
-    words, examples = [*text.words, ""], {}
-    for place in drawn.tolist():
-        if (form := words[text.tokens[place]]) and form not in material.labels:
-            left, right = (
-                text.tokens[max(0, place - reach) : place],
-                text.tokens[place + 1 :][:reach],
-            )
-            before = [*takewhile(bool, (words[number] for number in left[::-1]))][::-1]
-            after = [*takewhile(bool, (words[number] for number in right))]
-            examples[form] = Example.of(form, "", before, after)
-    return TokenBatch.of(list(examples.values()))
+def _new_types(
+    material: Material, fold: Callable[[str], str], rng: np.random.Generator
+) -> TokenBatch:
+    """A token of each unlabelled type among some of the texts' tokens, in its window."""
+    labelled, examples = {fold(example.form) for example in material.written}, {}
+    share = NEW_TEXT_TOKENS / (1 + sum(len(text.tokens) for text in material.texts))
+    for text in material.texts:
+        for place in np.flatnonzero(rng.random(len(text.tokens)) < share).tolist():
+            if (form := fold(text.words[text.tokens[place]])) and form not in labelled:
+                examples[form] = text.example_at(place, len(OFFSETS) // 2)
+    return TokenBatch.of(list(examples.values()), fold)
 
 
 def _like_new_types(material: Material, batch: TokenBatch) -> list[bool]:

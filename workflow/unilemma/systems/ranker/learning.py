@@ -116,7 +116,7 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         if len(material.labels) >= MIN_CALIBRATION_FORMS:
             model.calibration = Calibration.learn(gold.contest, found, best, gold.right)
         model.table = ShortlistTable.of(lists)
-        estimate = estimating.unlabelled_accuracy(model, material, gold, best, training.seed)
+        estimate = estimating.unlabelled_accuracy(model, material, gold, best, training)
         if estimate is not None:
             summary["cross_validated_accuracy"] = round(estimate, 2)
     else:

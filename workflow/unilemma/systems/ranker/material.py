@@ -31,6 +31,7 @@ class Material:
     tables: list[Pair]  # with plain lemmas
     spellings: dict[str, str]  # see `Model`
     headwords: list[str]
+    texts: list[RunningText]  # as they were given
     text: CountedText
 
     @classmethod
@@ -81,7 +82,9 @@ class Material:
             if len(word) <= MAX_WORD_LENGTH
         ]
         tokens = [written for _, written in usable]
-        return cls(letters, marks, tokens, pairs, plain, labels, rows, spellings, headwords, text)
+        return cls(
+            letters, marks, tokens, pairs, plain, labels, rows, spellings, headwords, texts, text
+        )
 
     def marked_lemmas(self) -> dict[str, str]:
         """Each plain lemma of the labels, with the compound marks that it mostly has."""
