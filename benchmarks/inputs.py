@@ -33,11 +33,18 @@ class Inputs:
         folder = self.data / language if language in LANGUAGES else self.data / "wide" / language
         return {role: folder / f"{role}.{kind}.xz" for role, kind in ROLES.items()}
 
-    def words(self, language, split):
+    def words(self, language, split, keep_case=False):
         path = self.files(language)[split]
         if split == "train" and not path.exists():  # the wide study trains on at least these
             path = f"{path.with_name('whole.conllu.xz')}#sentences=1-500"
-        return list(read_targets([path], Spelling(language), language in LANGUAGES))
+        return list(read_targets([path], Spelling(language, keep_case), language in LANGUAGES))
+
+    def training_and_held_out(self, language):
+        """With their capitals. Without a dev set, the training split's last fifth is held out."""
+        words = self.words(language, "train", keep_case=True)
+        if self.files(language)["dev"].exists():
+            return words, self.words(language, "dev", keep_case=True)
+        return words[: len(words) * 4 // 5], words[len(words) * 4 // 5 :]
 
     def repeated_dump(self, times):
         """The dump's pages again and again, as bzip2 streams, and the XML's megabytes."""

@@ -9,10 +9,11 @@ from gpu import gpu
 from inputs import Inputs
 from lemmatizers import lemmatizers, other_lemmatizers
 from measuring import WORK
+from ranker_parts import ablations, confidence
 from suggestions import suggestions
 
 SPEED = lematus, gpu, text, lemmatizers, other_lemmatizers, commands
-PARTS = {part.__name__: part for part in (*SPEED, suggestions, differences)}
+PARTS = {part.__name__: part for part in (*SPEED, suggestions, ablations, confidence, differences)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", help="a folder of real data (default: the demo's language)")
