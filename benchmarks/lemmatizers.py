@@ -23,6 +23,7 @@ WORDS = 1_000_000
 LINE_WORDS = 15  # for text that comes as one line
 PEER_LABELS = 10_000
 REPEATS = 3
+LARGEST_TABLE = 2_490_377  # rows
 
 
 class Prepared(NamedTuple):
@@ -144,6 +145,20 @@ def workers(prepared):
         row(f"--workers {count}", run.seconds, run.megabytes)
     if not filecmp.cmp(WORK / "long1.tsv", WORK / "long2.tsv", shallow=False):
         sys.exit("The two outputs differ.")
+
+
+def largest_table(inputs):
+    """A stand-in for UniMorph's Finnish: the table at hand, again and again with prefixes."""
+    files, path = inputs.files("fi"), WORK / "largest.tsv"
+    rows = [line.split("\t") for line in read_lines(files["tables"]) if line.count("\t") == 2]
+    prefixes = itertools.chain([""], map("".join, itertools.product("kmprst", "aeiou", "lnrst")))
+    lines = (f"{p}{lemma}\t{p}{form}\t{tags}" for p in prefixes for lemma, form, tags in rows)
+    path.write_text("".join(itertools.islice(lines, LARGEST_TABLE)))
+    sources = "--labelled", f"{files['train']}#sentences=1-100", "--text", files["text"]
+    command = "train", "--language", "fi", *sources, "--tables", path, "--workers", 1
+    run = measure(UNILEMMA, *command, "--output", WORK / "largest")
+    heading("Training the ranker", "Seconds", "Peak memory, MB")
+    row(f"{LARGEST_TABLE:,} table rows", run.seconds, run.megabytes)
 
 
 def other_lemmatizers(inputs):

@@ -7,12 +7,12 @@ from comparisons import lematus, text
 from differences import differences
 from gpu import gpu
 from inputs import Inputs
-from lemmatizers import lemmatizers, other_lemmatizers
+from lemmatizers import largest_table, lemmatizers, other_lemmatizers
 from measuring import WORK
 from ranker_parts import ablations, confidence
 from suggestions import suggestions
 
-SPEED = lematus, gpu, text, lemmatizers, other_lemmatizers, commands
+SPEED = lematus, gpu, text, lemmatizers, other_lemmatizers, commands, largest_table
 PARTS = {part.__name__: part for part in (*SPEED, suggestions, ablations, confidence, differences)}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -345,7 +345,7 @@ def sentences(
 @click.argument("name", metavar="STUDY")
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[ARGS]...")
 def study(name: str, arguments: Sequence[str]) -> None:
-    """Run a study in this folder: demo, quick, paper, reference, or a config file.
+    """Run a study in this folder: demo, wide, quick, paper, reference, or a config file.
 
     ARGS go to Snakemake, such as: --cores 2 --workflow-profile slurm
     """
