@@ -57,7 +57,7 @@ def test_every_system_can_be_pickled_and_leaves_torch_as_it_was(write, tmp_path,
 
 
 HOST = """
-import ctypes, gc, sys, unilemma
+import ctypes, gc, platform, sys, unilemma
 opened, CDLL = [], ctypes.CDLL
 class Watched(CDLL):
     def __getattr__(self, name):
@@ -70,8 +70,7 @@ unilemma.train("en", labelled=pairs).lemmatize([["dogs"]])
 print("torch" in sys.modules, "snakemake" in sys.modules, end=" ")
 unilemma.train("en", labelled=pairs, system="lematus0", max_epochs=1).lemmatize([["dogs"]])
 print("mallopt" in opened, gc.get_threshold() == before, end=" ")
-from unilemma.systems.neural.hardware import platform, tune_process
-tune_process()
+unilemma.systems.SYSTEMS["ranker"].tune_process()
 print(("mallopt" in opened) == (platform.libc_ver()[0] == "glibc"))
 """
 

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that help is instant."""
 
+import atexit
 import codecs
 import gc
 import logging
@@ -25,7 +26,8 @@ class _Commands(click.Group):
         log = logging.getLogger("unilemma")
         log.setLevel(logging.INFO)
         log.handlers = [logging.StreamHandler()]
-        gc.set_threshold(200_000)  # millions of small tuples are made, and none is in a cycle
+        gc.set_threshold(2_000_000)  # millions of small tuples are made, and none is in a cycle
+        atexit.register(gc.freeze)  # so that they are not freed one by one on the way out
         if threading.current_thread() is threading.main_thread():
             # As an exception, being told to stop removes the drafts on its way out.
             before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -44,8 +44,13 @@ class TokenBatch:
                 start += len(sentences[-1]) if sentences else 0
                 sentences.append(token.sentence)
             indices.append(start + token.position)
+        everything = cls.of_sentences(sentences, fold)
+        return replace(everything, places=everything.places[indices])
+
+    @classmethod
+    def of_sentences(cls, sentences: Sequence[Sequence[str]], fold: Callable[[str], str]) -> Self:
         types, text, places = number_tokens(sentences)
-        return cls(types, list(map(fold, types)), text, places[indices])
+        return cls(types, list(map(fold, types)), text, places)
 
     @property
     def types(self) -> np.ndarray:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from unilemma.core.allocator import keep_freed_memory
 from unilemma.core.errors import InputError, require_extra
 from unilemma.systems.base import System, Training
 from unilemma.systems.ranker.settings import VERSION as RANKER_VERSION
@@ -47,6 +48,7 @@ class Entry(NamedTuple):
 
     def tune_process(self) -> None:
         """For a command or a job, which has its process to itself. No library call may."""
+        keep_freed_memory()
         if self.neural:
             require_extra("neural", self.family, "torch")
             from unilemma.systems.neural.hardware import tune_process

@@ -78,6 +78,7 @@ def train(
             from unilemma.lemmatizer.assembling import train_on_everything
             from unilemma.study.jobs.resources import ConditionData
 
+            system.entry.tune_process()
             condition = ConditionData(language, examples, train, inflections)
             data = condition.language_data(text[0] if text else None, train_as_text, seed)
             lemmatizer = train_on_everything(system.base, system.entry, data)

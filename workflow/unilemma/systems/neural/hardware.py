@@ -1,12 +1,10 @@
 """Picks the device, the number format and the kernels that this machine is fastest with."""
 
-import ctypes
 import functools
 import getpass
 import itertools
 import logging
 import os
-import platform
 import shutil
 import tempfile
 import threading
@@ -24,7 +22,6 @@ log = logging.getLogger(__name__)
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 _BFLOAT_FROM_SIZE = 64
 _compiling = ContextVar("compiling", default=False)
 _held: list[object] = []
@@ -34,10 +31,6 @@ _counting, _drawing = threading.Lock(), threading.RLock()
 
 def tune_process() -> None:
     """Set this process up for neural work, for good. Only a program's own entry point may."""
-    if platform.libc_ver()[0] == "glibc":
-        # Each update frees and takes the same few megabytes; keeping them avoids page faults.
-        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
     warnings.filterwarnings("ignore", r"\s*Online softmax is disabled")  # advice to its authors
     if torch.cuda.is_available() and torch.cuda.device_count() > 1:
         torch.cuda.set_device(take_turn() % torch.cuda.device_count())

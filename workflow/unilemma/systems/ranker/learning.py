@@ -20,6 +20,7 @@ from unilemma.systems.ranker.context.labelled import Gold
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds
 from unilemma.systems.ranker.context.priors import SETTLED, prior_of
 from unilemma.systems.ranker.context.tags import TagSet
+from unilemma.systems.ranker.context.text_tagger import sentences_to_tag
 from unilemma.systems.ranker.cross_fitting import ALL, CrossFitter, HeldOut
 from unilemma.systems.ranker.edits import Edits
 from unilemma.systems.ranker.groups import best_within
@@ -106,16 +107,17 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         log.info("Learning from the labelled sentences.")
         gold = _gold(model, material, lists, TokenBatch.of(material.written, training.fold))
         gold = _sample(gold, set(scored.held_out.forms), rng)
-        uses_labels = settings.context and settings.labelled_context
-        tag_sets = (
-            TagSet.learn(gold.tags.tolist() if settings.tags else ()) if uses_labels else None
+        model.table = ShortlistTable.of(lists)
+        tag_sets = None
+        if settings.context and settings.labelled_context:
+            tag_sets = TagSet.learn(gold.tags.tolist() if settings.tags else ())
+        untagged = _text_to_tag(model, material, training) if tag_sets else None
+        model.chooser, found = Chooser.learn(
+            gold, knowledge.text_context, tag_sets, untagged, material.letters.pointed_forms, rng
         )
-        pointed = material.letters.pointed_forms
-        model.chooser, found = Chooser.learn(gold, knowledge.text_context, tag_sets, pointed, rng)
         best = best_within(gold.contest.owners, found, 1)
         if len(material.labels) >= MIN_CALIBRATION_FORMS:
             model.calibration = Calibration.learn(gold.contest, found, best, gold.right)
-        model.table = ShortlistTable.of(lists)
         estimate = estimating.unlabelled_accuracy(model, material, gold, best, training)
         if estimate is not None:
             summary["cross_validated_accuracy"] = round(estimate, 2)
@@ -128,7 +130,7 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
         rare = list(filter(is_word, text.words[settings.self_labelled_words :]))
         if sample := rare[:: 1 + len(rare) // SHORTCUT_WORDS]:
             model.sure_ending = lowest_threshold(model.shortlists(sample), model.knowledge)
-    return model, summary
+    return replace(model), summary  # a copy remembers no shortlists from before it was finished
 
 
 def _fitter(material: Material, seed: int, rng: np.random.Generator) -> tuple[CrossFitter, bool]:
@@ -203,6 +205,11 @@ def _gold(model: Model, material: Material, lists: dict[str, Shortlist], batch: 
     return Gold(
         contest, prior_of(contest)[0], right[kept].astype(float), answers, capitalised, tags
     )
+
+
+def _text_to_tag(model: Model, material: Material, training: Training) -> Passage | None:
+    sentences = sentences_to_tag(material.texts, {e.sentence for e in material.written})
+    return model.passage(TokenBatch.of_sentences(sentences, training.fold)) if sentences else None
 
 
 def _sample(gold: Gold, scored: set[str], rng: np.random.Generator) -> Gold:

@@ -71,7 +71,7 @@ def from_format_1(folder: Path) -> Model:
     weights = dict(zip(["prior", *TEXT_FEATURES], old.weights.tolist()))
     weights["labelled neighbours"] = 1.0
     labelled = old.labelled_contexts and LabelledContext(
-        _counts(old.labelled_contexts.counts), Counts.of(hashes([])), None, None, [], []
+        _counts(old.labelled_contexts.counts), Counts.of(hashes([])), None, None, [], [], None
     )
     known = (lemma for lemmas in labels.values() for lemma in lemmas)
     model = Model(

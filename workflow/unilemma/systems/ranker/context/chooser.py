@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from unilemma.systems.ranker.context.contest import CAPITAL, Contest
+from unilemma.systems.ranker.context.contest import CAPITAL, Contest, Passage
 from unilemma.systems.ranker.context.labelled import Gold, LabelledContext
 from unilemma.systems.ranker.context.neighbours import OFFSETS, TextContext
 from unilemma.systems.ranker.context.priors import SETTLED, prior_of, settled_rows
@@ -33,6 +33,7 @@ DEFAULTS: Mapping[str, float] = {
     "network": 0.1,
     "part of speech": 0.35,
     "features": 0.2,
+    "tags by the text": 0.4,
 }
 GIVEN_TAGS: Mapping[str, float] = {"given part of speech": 1, "given features": 0.4}
 # A list of types cannot show how seldom context rightly overrules a label. So a label starts with
@@ -66,12 +67,14 @@ class Chooser:
         gold: Gold,
         text: TextContext | None,
         tag_sets: list[TagSet] | None,
+        untagged: Passage | None,
         pointed: bool,
         rng: np.random.Generator,
     ) -> tuple[Self, np.ndarray]:
         """Also returns the rows' probabilities, each by models that have not seen its fold.
 
         Without `tag_sets`, not even an empty list, nothing is learned from the labels' contexts.
+        `untagged` is a part of the text, for the `TextTagger`.
         """
         contest, names = gold.contest, [*DEFAULTS, *GIVEN_TAGS]
         # A fold is one stretch of the labels, as new text is from other documents.
@@ -83,16 +86,18 @@ class Chooser:
                 return None
             return LabelledContext.learn(gold.of_tokens(chosen), tag_sets, pointed, rng)
 
+        labelled = learn_context(folds >= 0)
+        if labelled and untagged:
+            labelled.learn_from_text(untagged, rng)
         for fold in np.unique(folds):
-            held = gold.of_tokens(folds == fold)
-            features = _describe(
-                held.contest, text, learn_context(folds != fold), held.tags.tolist()
-            )
+            held, others = gold.of_tokens(folds == fold), learn_context(folds != fold)
+            if labelled and others:  # it has seen no labelled sentence, so the folds can share it
+                others.text_tagger = labelled.text_tagger
+            features = _describe(held.contest, text, others, held.tags.tolist())
             for name, values in features.items():
                 matrix[folds[contest.owners] == fold, names.index(name)] = values
 
-        tried = len(np.unique(contest.owners[contest.labels.any(1)]))
-        untried = UNTRIED_LABEL * UNTRIED_TOKENS / (UNTRIED_TOKENS + tried)
+        untried = UNTRIED_LABEL * UNTRIED_TOKENS / (UNTRIED_TOKENS + gold.repeated)
 
         def fit(defaults: Mapping[str, float]) -> dict[str, float]:
             start, inputs = np.array(list(defaults.values())), matrix[:, : len(defaults)]
@@ -103,7 +108,7 @@ class Chooser:
         weights, with_tags = fit(DEFAULTS), fit({**DEFAULTS, **GIVEN_TAGS})
         settled = settled_rows(contest, gold.prior)
         scores = np.where(settled, gold.prior, matrix @ _weights(weights, names))
-        chooser = cls(weights, with_tags, learn_context(folds >= 0), SETTLED)
+        chooser = cls(weights, with_tags, labelled, SETTLED)
         return chooser, softmax_within(scores, contest.owners)
 
 

@@ -6,16 +6,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from unilemma.systems.ranker.context.contest import CAPITAL, LOWER, Contest
+from unilemma.systems.ranker.context.contest import CAPITAL, LOWER, Contest, Passage
 from unilemma.systems.ranker.context.neighbours import KINDS, OFFSETS
 from unilemma.systems.ranker.context.network import ContextNetwork, window_keys
 from unilemma.systems.ranker.context.tags import UNTAGGED, TagCounts, TagSet
+from unilemma.systems.ranker.context.text_tagger import TextTagger
 from unilemma.systems.ranker.groups import spread
 from unilemma.systems.ranker.hashing import Counts, paired
 from unilemma.systems.ranker.storage import stored
 
 NEIGHBOUR_SMOOTHING = 3
 NEARNESS = np.array([0.4, 0.8, 0.8, 0.4])  # neighbours are not independent, so each counts for less
+# The network needs this many tokens with tags, or of forms with another label. On a list of types
+# without tags it gains nothing, and takes an eighth of the time to lemmatize.
 MIN_NETWORK_TOKENS = 100
 OTHER_POINTS = 0.1  # what a lemma counts if no label gives it to the form with these points
 TAG_ERRORS = 0.01  # the share of given tags that is taken to be wrong
@@ -31,6 +34,11 @@ class Gold(NamedTuple):
     capitalised: np.ndarray  # [tokens]: whether its label counts as one with a capital
     tags: np.ndarray  # [tokens] of strings
 
+    @property
+    def repeated(self) -> int:
+        """How many of the tokens have a form with another label."""
+        return len(np.unique(self.contest.owners[self.contest.labels.any(1)]))
+
     def of_tokens(self, chosen: np.ndarray) -> "Gold":
         rows = chosen[self.contest.owners]
         own = self.answers.of_rows(chosen), self.capitalised[chosen], self.tags[chosen]
@@ -45,6 +53,7 @@ class LabelledContext:
     network: ContextNetwork | None = stored("network")
     tag_sets: list[TagSet] = stored("tag_sets")
     tag_counts: list[TagCounts] = stored("tag_counts")
+    text_tagger: TextTagger | None = stored("text_tagger")
 
     @classmethod
     def learn(
@@ -55,11 +64,9 @@ class LabelledContext:
         lemmas = np.add.reduceat(lists.fields["labels"].any(1), lists.starts, dtype=np.int64)
         numbers = [tag_set.numbers(tags) for tag_set in tag_sets]
         network = None
-        if len(tags) >= MIN_NETWORK_TOKENS:
-            windows, levels = (
-                window_keys(gold.contest, pointed),
-                list(zip(numbers, map(len, tag_sets))),
-            )
+        if (len(tags) if tag_sets else gold.repeated) >= MIN_NETWORK_TOKENS:
+            windows = window_keys(gold.contest, pointed).whole
+            levels = list(zip(numbers, map(len, tag_sets)))
             network = ContextNetwork.learn(
                 gold.contest, windows, gold.prior, gold.right, levels, rng
             )
@@ -70,7 +77,13 @@ class LabelledContext:
             network,
             tag_sets,
             [TagCounts.learn(answers, *level) for level in zip(tag_sets, numbers)],
+            None,
         )
+
+    def learn_from_text(self, text: Passage, rng: np.random.Generator) -> None:
+        if self.network and self.tag_sets:
+            counts, pointed = self.tag_counts[-1], bool(self.pointed)
+            self.text_tagger = TextTagger.learn(text, self.network, counts, pointed, rng)
 
     def describe(
         self, contest: Contest, prior: np.ndarray, tags: Sequence[str] | None
@@ -88,9 +101,8 @@ class LabelledContext:
             features["same points"] = np.log(self.pointed[_pointed_keys(contest)] + OTHER_POINTS)
         predicted: list[np.ndarray] = []
         if self.network:
-            features["network"], predicted = self.network(
-                contest, window_keys(contest, bool(self.pointed))
-            )
+            windows = window_keys(contest, bool(self.pointed))
+            features["network"], predicted = self.network(contest, windows.whole)
         for level, (tag_set, counts) in enumerate(zip(self.tag_sets, self.tag_counts)):
             # P(lemma | form, tag) / P(lemma | form), to be averaged over the token's tags
             by_lemma = counts(contest)
@@ -99,6 +111,9 @@ class LabelledContext:
                 features[tag_set.level] = np.log(
                     np.einsum("rt,rt->r", ratios, predicted[level][owners])
                 )
+            if predicted and self.text_tagger and tag_set is self.tag_sets[-1]:
+                lifts = self.text_tagger(windows.around)[owners]
+                features["tags by the text"] = np.log(np.einsum("rt,rt->r", by_lemma, lifts))
             if tags is not None:
                 given = tag_set.numbers(tags, UNTAGGED)[owners]
                 lifts = np.log(ratios[np.arange(len(given)), given] + TAG_ERRORS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -31,8 +31,14 @@ EMBEDDING_RATE, LEMMA_RATE, TAG_RATE = 0.08, 0.05, 0.01
 LEMMA_KEYS = "unchanged", "ending", "beginning", "change", "lemma", "pair"
 
 
-def window_keys(contest: Contest, pointed: bool) -> np.ndarray:
-    """Hashes [tokens, features]."""
+class Windows(NamedTuple):
+    """Hashes [tokens, features] each."""
+
+    whole: np.ndarray
+    around: np.ndarray  # without the token's own letters
+
+
+def window_keys(contest: Contest, pointed: bool) -> Windows:
     passage, own = contest.passage, contest.types
     words, initials = passage.words, passage.initials
     whole, suffixes = words.hashes, words.suffixes.T
@@ -42,21 +48,19 @@ def window_keys(contest: Contest, pointed: bool) -> np.ndarray:
         [whole, *suffixes[1:4], initials[1], passage.shapes.astype(np.uint64), *classes]
     )
     far = near[[0, 2, 7]]
+    around = [contest.cases, *near[:, left], *near[:, right], *far[:, far_left], *far[:, far_right]]
     features = [
+        *around,
         *near[:, own],
         suffixes[4, own],
         initials[0, own],
         initials[2, own],
-        contest.cases,
-        *near[:, left],
-        *near[:, right],
-        *far[:, far_left],
-        *far[:, far_right],
         paired(whole[own], whole[left]),
         paired(whole[own], whole[right]),
         *(passage.points[:, own] if pointed else ()),
     ]
-    return paired(np.array(features, dtype=np.uint64).T, np.arange(len(features)))
+    keys = paired(np.array(features, dtype=np.uint64).T, np.arange(len(features)))
+    return Windows(keys, keys[:, : len(around)])
 
 
 def _lemma_keys(contest: Contest) -> np.ndarray:
@@ -76,10 +80,19 @@ class ContextNetwork:
         self, contest: Contest, windows: np.ndarray
     ) -> tuple[np.ndarray, list[np.ndarray]]:
         """The rows' scores, and for each level the tokens' probabilities of its tags."""
-        hidden = np.maximum(embed(self.embeddings, self.features.find(windows)), 0)
+        hidden = self._hidden(windows)
         lemmas = embed(self.lemma_vectors, self.lemma_keys.find(_lemma_keys(contest)))
         scores = np.einsum("rh,rh->r", hidden[contest.owners], lemmas[contest.distinct])
-        return scores, [softmax(hidden @ vectors) for vectors in self.tag_vectors]
+        return scores, self._tags(hidden)
+
+    def tags(self, windows: np.ndarray) -> list[np.ndarray]:
+        return self._tags(self._hidden(windows))
+
+    def _hidden(self, windows: np.ndarray) -> np.ndarray:
+        return np.maximum(embed(self.embeddings, self.features.find(windows)), 0)
+
+    def _tags(self, hidden: np.ndarray) -> list[np.ndarray]:
+        return [softmax(hidden @ vectors) for vectors in self.tag_vectors]
 
     @classmethod
     def learn(
@@ -114,15 +127,7 @@ class ContextNetwork:
         for tokens in shuffled_batches(useful, BATCH, MAX_STEPS, rng):
             rows, owners = ranges(starts[tokens], (sizes * contested)[tokens])
             window = SparseBatch.of(inputs[tokens])
-            batches.append(
-                (
-                    tokens,
-                    window,
-                    rows,
-                    owners,
-                    SparseBatch.of(lemmas[rows]),
-                )
-            )
+            batches.append((tokens, window, rows, owners, SparseBatch.of(lemmas[rows])))
         steps = min(max(EPOCHS * len(batches), MIN_STEPS), MAX_STEPS)
         embedding_steps = RowAdagrad(table, EMBEDDING_RATE, 1e-3)
         lemma_steps, tag_steps = (
