@@ -195,6 +195,39 @@ def test_context_from_the_labels_alone_decides_a_new_form(tags):
     assert system.predict(tokens) == [token.lemma for token in tokens]
 
 
+def test_without_tags_the_network_is_dropped_where_context_tells_nothing():
+    tokens = [noun_or_verb(stem, i % 2, tags=False) for i, stem in enumerate(STEMS[:200])]
+    labelled = [token._replace(sentence=("so", *token.sentence[1:])) for token in tokens]
+    assert RANKER.train(Training(labelled)).model.chooser.labelled.network is None
+
+
+def test_the_text_teaches_which_neighbours_go_with_a_tag():
+    """Only the text has `my` and `we`, and only before words whose ending shows their tag."""
+    rng = random.Random(1)
+
+    def plain(stem, is_verb, left):
+        tag, ending = ("VERB", "ing") if is_verb else ("NOUN", "ok")
+        return Example((left, stem + ending, "."), 1, stem + ending, tag)
+
+    labelled = [noun_or_verb(stem, i % 2) for i, stem in enumerate(STEMS[:150])]
+    labelled += [plain(stem, i % 2, ("the", "it")[i % 2]) for i, stem in enumerate(STEMS[:150])]
+    words = (plain(rng.choice(STEMS), i % 2, ("my", "we")[i % 2]) for i in range(4000))
+    text = RunningText.of(word.sentence for word in words)
+    tokens = [
+        noun_or_verb(stem, is_verb)._replace(sentence=(("my", "we")[is_verb], f"{stem}es", "."))
+        for stem in STEMS[300:350]
+        for is_verb in (0, 1)
+    ]
+    system = RANKER.train(Training(labelled, text=text))
+
+    def right():
+        return sum(found == token.lemma for found, token in zip(system.predict(tokens), tokens))
+
+    assert right() > 80
+    system.model.chooser.labelled.text_tagger = None
+    assert right() < 65
+
+
 def test_context_overrules_a_single_label():
     rng = random.Random(1)
     labelled = [noun_or_verb(stem, rng.random() < 0.5) for stem in STEMS[:150] for _ in range(2)]

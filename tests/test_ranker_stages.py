@@ -22,6 +22,7 @@ from unilemma.systems.ranker import candidates, features, learning, shortcut, sh
 from unilemma.systems.ranker.context.contest import Contest, Passage
 from unilemma.systems.ranker.context.network import window_keys
 from unilemma.systems.ranker.context.priors import SETTLED, prior_of, settled_entries, settled_rows
+from unilemma.systems.ranker.context.text_tagger import MIN_TOKENS, sentences_to_tag
 from unilemma.systems.ranker.cross_fitting import ALL, form_fold, paradigm_fold
 from unilemma.systems.ranker.edit_distance import NEW_RUN_COST, EditDistance, code_points
 from unilemma.systems.ranker.edits import Edits
@@ -255,9 +256,16 @@ def test_a_tokens_window_does_not_show_its_label():
         passage = Passage(
             TokenBatch.of([Example.of("c")]), ["", "c"], shortlists.Shortlists.of(both), None
         )
-        return window_keys(Contest.of(passage, np.arange(1)), pointed=False).tolist()
+        return window_keys(Contest.of(passage, np.arange(1)), pointed=False).whole.tolist()
 
     assert window({"a": [1, 0]}) == window({"b": [1, 0]})
+
+
+def test_no_labelled_sentence_is_tagged_as_text():
+    sentences = [[stem, "x"] for stem in STEMS] * (MIN_TOKENS // len(STEMS))
+    text, labelled = RunningText.of(sentences), {(STEMS[0], "x")}
+    assert sentences_to_tag([text], labelled) == [s for s in sentences if s[0] != STEMS[0]]
+    assert sentences_to_tag([text], set(map(tuple, sentences[:300]))) == []  # too few are left
 
 
 def test_stored_keys_do_not_follow_python_names(tmp_path):

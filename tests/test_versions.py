@@ -16,7 +16,7 @@ from unilemma.core.running_text import RunningText
 from unilemma.formats.tables import read_tables
 from unilemma.systems import SYSTEMS, ranker
 from unilemma.systems.base import Training
-from unilemma.systems.ranker import features
+from unilemma.systems.ranker import features, learning
 from unilemma.systems.ranker.model import find_candidates
 from unilemma.text.spelling import Spelling
 
@@ -58,8 +58,8 @@ def test_the_rankers_version_follows_its_settings():
     values = sorted(value for _, value in constants)
     entry = SYSTEMS["ranker"]
     assert (entry.version, fingerprint(entry.values, values, list(features.FEATURES))) == (
-        3,
-        "8f511c1fe4",
+        4,
+        "860d496a9b",
     )
 
 
@@ -87,7 +87,7 @@ def stages(data, words):
         list(map(disguised, words["dev"][:600])),
     )
     tables = dict(list(read_tables([data["tables"]], Spelling("qaa")).lemmas.items())[:1000])
-    text = RunningText.of(dict.fromkeys(word.sentence for word in words["train"][900:5000]))
+    text = RunningText.of([*dict.fromkeys(word.sentence for word in words["train"][900:5000])] * 3)
     headwords = [word.lemma for word in words["train"][5000:5500]]
     system = SYSTEMS["ranker"].train(
         Training(labelled, tables=tables, text=text, dictionary=headwords)
@@ -103,6 +103,7 @@ def stages(data, words):
         "described": np.nanmean(np.abs(matrix)),
         "scored": np.square(model.scorer(matrix, found.owners)).sum(),
         "context": np.abs(model.knowledge.text_context.lifts).mean(),
+        "commonest tag": model.chooser.labelled.text_tagger.shares.max(),
         "chooser": np.abs(list(model.chooser.weights_with_tags.values())).sum(),
         "marked": sum("#" in guess.lemma for guess in best),
         "right": sum(guess.lemma == word.lemma for guess, word in zip(best, dev)),
@@ -111,25 +112,27 @@ def stages(data, words):
     }
 
 
-def test_the_rankers_version_follows_each_stage(data, words):
+def test_the_rankers_version_follows_each_stage(data, words, monkeypatch):
     """Rounding differs between processors, and training magnifies it to about 3%."""
+    monkeypatch.setattr(learning, "MIN_GAIN", -1)  # so that it keeps every source
     expected = {
-        "affixes": 2641,
-        "transducer": 796,
-        "backward_transducer": 600,
-        "similar_words": 2191,
-        "pruned": 3288,
-        "features": 81,
-        "described": 4.907,
-        "scored": 246.634,
-        "context": 2.793,
-        "chooser": 7.98,
+        "affixes": 2784,
+        "transducer": 742,
+        "backward_transducer": 553,
+        "similar_words": 1327,
+        "pruned": 2649,
+        "features": 74,
+        "described": 4.406,
+        "scored": 243.445,
+        "context": 3.472,
+        "commonest tag": 0.143,
+        "chooser": 7.915,
         "marked": 75,
-        "right": 595,
-        "confidence": 587.883,
-        "estimate": 96.11,
+        "right": 591,
+        "confidence": 587.591,
+        "estimate": 96.29,
     }
     assert (SYSTEMS["ranker"].version, stages(data, words)) == (
-        3,
+        4,
         pytest.approx(expected, rel=0.06),
     )

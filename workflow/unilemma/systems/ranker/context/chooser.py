@@ -39,6 +39,9 @@ GIVEN_TAGS: Mapping[str, float] = {"given part of speech": 1, "given features": 
 # A list of types cannot show how seldom context rightly overrules a label. So a label starts with
 # this weight, which fades as tokens of labelled forms do show it: to half at this many.
 UNTRIED_LABEL, UNTRIED_TOKENS = 1.0, 100
+# The network takes an eighth of the time to lemmatize, and a list of types without tags seldom
+# repays that. It is kept there if it raises the held-out log-likelihood by this much.
+MIN_NETWORK_GAIN = 10
 
 
 @dataclass
@@ -97,7 +100,8 @@ class Chooser:
             for name, values in features.items():
                 matrix[folds[contest.owners] == fold, names.index(name)] = values
 
-        untried = UNTRIED_LABEL * UNTRIED_TOKENS / (UNTRIED_TOKENS + gold.repeated)
+        tried = len(np.unique(contest.owners[contest.labels.any(1)]))
+        untried = UNTRIED_LABEL * UNTRIED_TOKENS / (UNTRIED_TOKENS + tried)
 
         def fit(defaults: Mapping[str, float]) -> dict[str, float]:
             start, inputs = np.array(list(defaults.values())), matrix[:, : len(defaults)]
@@ -105,6 +109,18 @@ class Chooser:
             found = fit_choice(inputs, contest.owners, gold.right, start, PULL)
             return dict(zip(defaults, found.round(4).tolist()))
 
+        def log_likelihood() -> float:
+            found = softmax_within(matrix @ _weights(fit(DEFAULTS), names), contest.owners)
+            return float(gold.right @ np.log(found + 1e-12))
+
+        if labelled and labelled.network and not tag_sets:
+            network = matrix[:, names.index("network")]
+            with_network, scores = log_likelihood(), network.copy()
+            network[:] = 0
+            if with_network - log_likelihood() > MIN_NETWORK_GAIN:
+                network[:] = scores
+            else:
+                labelled.network = None
         weights, with_tags = fit(DEFAULTS), fit({**DEFAULTS, **GIVEN_TAGS})
         settled = settled_rows(contest, gold.prior)
         scores = np.where(settled, gold.prior, matrix @ _weights(weights, names))

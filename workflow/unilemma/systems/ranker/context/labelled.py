@@ -17,8 +17,6 @@ from unilemma.systems.ranker.storage import stored
 
 NEIGHBOUR_SMOOTHING = 3
 NEARNESS = np.array([0.4, 0.8, 0.8, 0.4])  # neighbours are not independent, so each counts for less
-# The network needs this many tokens with tags, or of forms with another label. On a list of types
-# without tags it gains nothing, and takes an eighth of the time to lemmatize.
 MIN_NETWORK_TOKENS = 100
 OTHER_POINTS = 0.1  # what a lemma counts if no label gives it to the form with these points
 TAG_ERRORS = 0.01  # the share of given tags that is taken to be wrong
@@ -33,11 +31,6 @@ class Gold(NamedTuple):
     answers: Contest  # a row for each token, with its lemma even where that is not shortlisted
     capitalised: np.ndarray  # [tokens]: whether its label counts as one with a capital
     tags: np.ndarray  # [tokens] of strings
-
-    @property
-    def repeated(self) -> int:
-        """How many of the tokens have a form with another label."""
-        return len(np.unique(self.contest.owners[self.contest.labels.any(1)]))
 
     def of_tokens(self, chosen: np.ndarray) -> "Gold":
         rows = chosen[self.contest.owners]
@@ -64,7 +57,7 @@ class LabelledContext:
         lemmas = np.add.reduceat(lists.fields["labels"].any(1), lists.starts, dtype=np.int64)
         numbers = [tag_set.numbers(tags) for tag_set in tag_sets]
         network = None
-        if (len(tags) if tag_sets else gold.repeated) >= MIN_NETWORK_TOKENS:
+        if len(tags) >= MIN_NETWORK_TOKENS:
             windows = window_keys(gold.contest, pointed).whole
             levels = list(zip(numbers, map(len, tag_sets)))
             network = ContextNetwork.learn(
