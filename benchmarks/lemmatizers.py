@@ -45,7 +45,7 @@ def write_conllu(name, sentences):
     return WORK / name
 
 
-def prepare(inputs, language):
+def prepare(inputs, language, tags=False):
     files, folder = inputs.files(language), WORK / language
     folder.mkdir(exist_ok=True)
     text = measure(UNILEMMA, "sentences", "--language", language, files["text"]).output
@@ -59,13 +59,13 @@ def prepare(inputs, language):
         command = "sentences", "--language", language, folder / f"{name}.raw"
         measure(UNILEMMA, *command, "--output", folder / f"{name}.txt")
     labels = sample_labels(inputs.words(language, "train"), Labels("types", 1000))
-    rows = ((w.form, w.lemma, " ".join(w.left), " ".join(w.right)) for w in labels)
+    rows = ((w.form, w.lemma, " ".join(w.left), " ".join(w.right), w.tags * tags) for w in labels)
     sheet = folder / "labels.tsv"
     with sheet.open("w") as file:
-        csv.writer(file, "excel-tab").writerows([("form", "lemma", "left", "right"), *rows])
+        csv.writer(file, "excel-tab").writerows([("form", "lemma", "left", "right", "tag"), *rows])
     sources = "--labelled", sheet, "--text", folder / "known.raw"
     sources += ("--tables", files["tables"]) if files["tables"].exists() else ()
-    model = folder / "ranker"
+    model = folder / ("tagged" if tags else "ranker")
     training = measure(UNILEMMA, "train", "--language", language, *sources, "--output", model)
     return Prepared(model, training, folder / "known.txt", folder / "raw.txt", folder / "raw.raw")
 
@@ -122,12 +122,15 @@ def beside_udpipe(inputs, language, prepared):
     conllu = write_conllu("new.conllu", ([(form, "_") for form in line.split()] for line in lines))
     count = sum(line.count(" ") + 1 for line in lines)
     cases = {
-        "tokenized": ((prepared.tokens, "--tokenized"), "horizontal"),
-        "raw": ((prepared.raw,), "generic_tokenizer"),
-        "CoNLL-U": ((conllu,), "conllu"),
+        "tokenized": (prepared.model, (prepared.tokens, "--tokenized"), "horizontal"),
+        "raw": (prepared.model, (prepared.raw,), "generic_tokenizer"),
+        "CoNLL-U": (prepared.model, (conllu,), "conllu"),
     }
-    for name, (arguments, layout) in cases.items():
-        ours = median_run(partial(measure, UNILEMMA, "lemmatize", prepared.model, *arguments))
+    if language == BULK[0]:  # labels with tags give a model more to do in context
+        tagged = prepare(inputs, language, tags=True).model
+        cases["tokenized, from labels with tags"] = tagged, *cases["tokenized"][1:]
+    for name, (model, arguments, layout) in cases.items():
+        ours = median_run(partial(measure, UNILEMMA, "lemmatize", model, *arguments))
         theirs = median_run(partial(peer, "with_udpipe_pipeline.py", udpipe, layout, arguments[0]))
         ratio = f"{theirs.seconds / ours.seconds:.2f}"
         row(f"{language}, {name}", count, ours.seconds, theirs.seconds, ratio, ours.megabytes)

@@ -17,6 +17,7 @@ from unilemma.formats.tables import read_tables
 from unilemma.lemmatizer.assembling import LanguageData, train_on_everything
 from unilemma.sampling.conditions import Labels
 from unilemma.sampling.labels import sample_labels
+from unilemma.study.analysis.subsets import ambiguous_forms
 from unilemma.systems import SYSTEMS
 from unilemma.systems.ranker.model import CHUNK, find_candidates, is_word
 from unilemma.text.spelling import Spelling, without_compound_marks
@@ -70,6 +71,24 @@ def _accuracy(inputs, language, labels, level, settings, dictionary=()):
     model = train_on_everything("ranker", SYSTEMS["ranker"].with_settings(**settings), data)
     lemmas = [spelling.fold(analysis.lemma) for analysis in _analyses(model, held)]
     return next(s for s in score(folded(held, spelling), lemmas, {}) if s.level == level).accuracy
+
+
+def text_tagger(inputs):
+    """The reference study's models from 10,000 tokens, with it and with it taken out."""
+    rows = []
+    heading("Dev type accuracy", "All", "Ambiguous", "All, without", "Ambiguous, without")
+    for folder in sorted(Path("results/reference").glob("work/*/models/ranker.tokens10k+all.1.*")):
+        language, model, found = folder.parts[-3], unilemma.load(folder), []
+        dev, fold = inputs.words(language, "dev", keep_case=True), model.spelling.fold
+        subsets = {"ambiguous": ambiguous_forms(inputs.words(language, "train"))}
+        for _ in range(2):
+            lemmas = [fold(analysis.lemma) for analysis in _analyses(model, dev)]
+            scores = score(folded(dev, model.spelling), lemmas, subsets)
+            found += [s.accuracy for s in scores if s.level == "type"]
+            model.system.model.chooser.labelled.text_tagger = None
+        rows.append(found)
+        row(language, *found)
+    row("Mean", *map(statistics.mean, zip(*rows)))
 
 
 def confidence(inputs):
