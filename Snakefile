@@ -39,6 +39,10 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/report.smk"
 
 
+onstart:
+    study.lift_default_rate_limit()
+
+
 onsuccess:
     study.say_where()
 

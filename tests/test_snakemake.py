@@ -147,6 +147,13 @@ def test_a_users_limit_on_connections_holds(server, tmp_path):
     assert "503" in output and "503" in logs
 
 
+def test_the_scheduler_sleeps_while_jobs_run(server, tmp_path):
+    server.delay, server.files = 1, {f"/{n}": b"x" for n in range(3)}
+    sources = {role: f"{server.url}/{n}" for n, role in enumerate(("train", "dev", "test"))}
+    output = run_study(tmp_path, small_study(sources, runs=RUNS), "data", "--verbose", cores=1)
+    assert output.count("Resources before job selection") == 4  # the downloads, and the target
+
+
 def test_a_job_that_fails_on_import_says_why_in_its_log(tmp_path):
     (tmp_path / "msgspec.py").write_text("raise ImportError('a broken library')")
     command = [sys.executable, "-P", LAUNCHER, "training.train", "--log", tmp_path / "job.log"]

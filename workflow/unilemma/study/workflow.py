@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 # A job that asks for this file is left out of the DAG, and its existing output is a plain file.
 _GONE = "(the files that this output was made from)"
 WIKIMEDIA_CONNECTIONS = 3  # as many as it allows a client
+_DEFAULT_RATE_LIMIT = 100, 1  # jobs, in so many seconds
 
 
 class Study:
@@ -157,6 +158,14 @@ class Study:
             jobs = self._workflow.dag.needrun_jobs(exclude_finished=False)
             outputs = [str(path) for job in jobs for path in job.output]
             messages.say(messages.preview(self.plan, outputs), messages.outdated(self.plan))
+
+    def lift_default_rate_limit(self) -> None:
+        """Under a limit, each finished job wakes Snakemake's scheduler once a second for good, and
+        a long study soon spends a core on that. Only a cluster needs the limit."""
+        scheduler = self._workflow.scheduler
+        if self._workflow.local_exec and (limit := scheduler.job_rate_limiter):
+            is_default = (limit.max_jobs, limit.timespan) == _DEFAULT_RATE_LIMIT
+            scheduler.job_rate_limiter = None if is_default else limit
 
     def say_where(self) -> None:
         # On a cluster, the jobs' warnings did not reach this terminal.
