@@ -20,6 +20,7 @@ from unilemma.lemmatizer.lemmatizer import Lemmatizer
 from unilemma.lemmatizer.rendering import Piece, Text
 
 _TAIL = 100  # characters, which is enough to show how a passage ends
+_JOINED_PASSAGES = 4  # CoNLL-U has few words for its size, and a call costs for each of its types
 _BY_ENDING = {
     **dict.fromkeys((".tsv", *SPREADSHEET_ENDINGS), "tsv"),
     **dict.fromkeys((".conllu", ".conllup"), "conllu"),
@@ -107,7 +108,18 @@ def _pieces_of(file: Input) -> Iterator[Piece]:
             yield Text(lines, file.path, start)
             start += len(lines.text)
     else:
-        yield from passages_of(file)
+        yield from _joined_passages(passages_of(file))
+
+
+def _joined_passages(passages: Iterator[conllu.Passage]) -> Iterator[conllu.Passage]:
+    for first in passages:
+        parts = [first.lines]
+        while len(parts) < _JOINED_PASSAGES and not parts[-1].pause:
+            if not (following := next(passages, None)):
+                break
+            parts.append(following.lines)
+        text = "".join(part.text for part in parts)
+        yield first._replace(lines=Lines(text, first.lines.line, parts[-1].pause))
 
 
 def _articles(file: Input) -> Iterator[Text]:
