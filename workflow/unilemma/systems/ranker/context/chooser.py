@@ -36,6 +36,7 @@ DEFAULTS: Mapping[str, float] = {
     "tags by the text": 0.4,
 }
 GIVEN_TAGS: Mapping[str, float] = {"given part of speech": 1, "given features": 0.4}
+FEATURES = [*DEFAULTS, *GIVEN_TAGS]
 # A list of types cannot show how seldom context rightly overrules a label. So a label starts with
 # this weight, which fades as tokens of labelled forms do show it: to half at this many.
 UNTRIED_LABEL, UNTRIED_TOKENS = 1.0, 100
@@ -79,10 +80,10 @@ class Chooser:
         Without `tag_sets`, not even an empty list, nothing is learned from the labels' contexts.
         `untagged` is a part of the text, for the `TextTagger`.
         """
-        contest, names = gold.contest, [*DEFAULTS, *GIVEN_TAGS]
+        contest = gold.contest
         # A fold is one stretch of the labels, as new text is from other documents.
         folds = np.arange(len(contest.tokens)) * FOLDS // len(contest.tokens)
-        matrix = np.zeros((len(contest.owners), len(names)))
+        matrix = np.zeros((len(contest.owners), len(FEATURES)))
 
         def learn_context(chosen: np.ndarray) -> LabelledContext | None:
             if tag_sets is None or not chosen.any():
@@ -98,34 +99,33 @@ class Chooser:
                 others.text_tagger = labelled.text_tagger
             features = _describe(held.contest, text, others, held.tags.tolist())
             for name, values in features.items():
-                matrix[folds[contest.owners] == fold, names.index(name)] = values
-
-        tried = len(np.unique(contest.owners[contest.labels.any(1)]))
-        untried = UNTRIED_LABEL * UNTRIED_TOKENS / (UNTRIED_TOKENS + tried)
-
-        def fit(defaults: Mapping[str, float]) -> dict[str, float]:
-            start, inputs = np.array(list(defaults.values())), matrix[:, : len(defaults)]
-            start[names.index("is a label")] += untried
-            found = fit_choice(inputs, contest.owners, gold.right, start, PULL)
-            return dict(zip(defaults, found.round(4).tolist()))
-
-        def log_likelihood() -> float:
-            found = softmax_within(matrix @ _weights(fit(DEFAULTS), names), contest.owners)
-            return float(gold.right @ np.log(found + 1e-12))
+                matrix[folds[contest.owners] == fold, FEATURES.index(name)] = values
 
         if labelled and labelled.network and not tag_sets:
-            network = matrix[:, names.index("network")]
-            with_network, scores = log_likelihood(), network.copy()
-            network[:] = 0
-            if with_network - log_likelihood() > MIN_NETWORK_GAIN:
-                network[:] = scores
-            else:
-                labelled.network = None
-        weights, with_tags = fit(DEFAULTS), fit({**DEFAULTS, **GIVEN_TAGS})
+            without = matrix.copy()
+            without[:, FEATURES.index("network")] = 0
+            if _log_likelihood(matrix, gold) - _log_likelihood(without, gold) <= MIN_NETWORK_GAIN:
+                matrix, labelled.network = without, None
+        weights = _fit(matrix, gold, DEFAULTS)
+        with_tags = _fit(matrix, gold, {**DEFAULTS, **GIVEN_TAGS})
         settled = settled_rows(contest, gold.prior)
-        scores = np.where(settled, gold.prior, matrix @ _weights(weights, names))
+        scores = np.where(settled, gold.prior, matrix @ _weights(weights, FEATURES))
         chooser = cls(weights, with_tags, labelled, SETTLED)
         return chooser, softmax_within(scores, contest.owners)
+
+
+def _fit(matrix: np.ndarray, gold: Gold, defaults: Mapping[str, float]) -> dict[str, float]:
+    """The weights of the features that have defaults, from `matrix` [rows, FEATURES]."""
+    contest, start = gold.contest, np.array(list(defaults.values()))
+    tried = len(np.unique(contest.owners[contest.labels.any(1)]))
+    start[FEATURES.index("is a label")] += UNTRIED_LABEL * UNTRIED_TOKENS / (UNTRIED_TOKENS + tried)
+    found = fit_choice(matrix[:, : len(defaults)], contest.owners, gold.right, start, PULL)
+    return dict(zip(defaults, found.round(4).tolist()))
+
+
+def _log_likelihood(matrix: np.ndarray, gold: Gold) -> float:
+    scores = matrix @ _weights(_fit(matrix, gold, DEFAULTS), FEATURES)
+    return float(gold.right @ np.log(softmax_within(scores, gold.contest.owners) + 1e-12))
 
 
 def _weights(weights: Mapping[str, float], names: Sequence[str]) -> np.ndarray:
