@@ -80,6 +80,16 @@ def test_the_ranker_needs_no_torch_and_no_call_tunes_the_allocator():
     assert done.stdout.split() == ["False", "False", "False", "True", "True"], done.stderr
 
 
+def test_importing_the_neural_systems_hides_no_warning():
+    script = (
+        "import torch, warnings; before = list(warnings.filters);"
+        "import unilemma.systems.hmam.system, unilemma.systems.lematus.system;"
+        "print([rule for rule in warnings.filters if rule not in before])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "[]\n", done.stderr
+
+
 def test_a_card_without_kernels_gives_way_to_the_cpu(monkeypatch, caplog):
     def no_kernels(*_, **__):
         raise RuntimeError("CUDA error: no kernel image is available for execution on the device")

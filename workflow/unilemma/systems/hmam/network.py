@@ -1,7 +1,6 @@
 """HMAM's actions and network. T counts the form's symbols, L the actions and B the words."""
 
 import math
-import warnings
 from collections.abc import Iterable
 
 import torch
@@ -17,9 +16,6 @@ BEGIN, FINISH, STEP = range(2, 5)
 CONTROLS = 5
 CONSTANT_SIZE = 20  # takes the place of the tags that the model reads when it inflects
 State = tuple[Tensor, Tensor]
-
-# The optimiser keeps the weights in its own vector, and cuDNN's copy of them costs next to nothing.
-warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
 
 
 def oracle(columns: Iterable[Column]) -> list[int]:

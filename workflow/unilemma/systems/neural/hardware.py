@@ -32,6 +32,8 @@ _counting, _drawing = threading.Lock(), threading.RLock()
 def tune_process() -> None:
     """Set this process up for neural work, for good. Only a program's own entry point may."""
     warnings.filterwarnings("ignore", r"\s*Online softmax is disabled")  # advice to its authors
+    # The optimiser keeps HMAM's weights in its own vector, and cuDNN's copy costs next to nothing.
+    warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
     if torch.cuda.is_available() and torch.cuda.device_count() > 1:
         torch.cuda.set_device(take_turn() % torch.cuda.device_count())
 
