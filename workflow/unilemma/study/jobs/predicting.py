@@ -28,7 +28,6 @@ def train_predictor(
 ) -> Predictor:
     """Train it, and save it in `folder`."""
     if isinstance(system, BuiltIn):
-        system.entry.tune_process()
         trained = system.entry.train(training)
         write_model(folder, system.base, trained, {"language": language.code})
         return trained

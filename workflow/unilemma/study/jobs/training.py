@@ -73,12 +73,13 @@ def train(
         training = _with_validation(training, language, train, dev, validation_words)
     if not (training.examples or training.tables or training.text):
         raise InputError.at(examples, "the data gives no examples for this condition")
+    if isinstance(system, BuiltIn):
+        system.entry.tune_process()
     with replacing(output) as draft:
         if isinstance(system, BuiltIn) and runs_as_lemmatizer(system):
             from unilemma.lemmatizer.assembling import train_on_everything
             from unilemma.study.jobs.resources import ConditionData
 
-            system.entry.tune_process()
             condition = ConditionData(language, examples, train, inflections)
             data = condition.language_data(text[0] if text else None, train_as_text, seed)
             lemmatizer = train_on_everything(system.base, system.entry, data)
