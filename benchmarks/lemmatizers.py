@@ -45,7 +45,7 @@ def write_conllu(name, sentences):
     return WORK / name
 
 
-def prepare(inputs, language, tags=False):
+def prepare(inputs, language):
     files, folder = inputs.files(language), WORK / language
     folder.mkdir(exist_ok=True)
     text = measure(UNILEMMA, "sentences", "--language", language, files["text"]).output
@@ -58,6 +58,13 @@ def prepare(inputs, language, tags=False):
         (folder / f"{name}.raw").write_text("\n".join(half) + "\n")
         command = "sentences", "--language", language, folder / f"{name}.raw"
         measure(UNILEMMA, *command, "--output", folder / f"{name}.txt")
+    halves = folder / "known.txt", folder / "raw.txt", folder / "raw.raw"
+    return Prepared(*train_ranker(inputs, language, tags=False), *halves)
+
+
+def train_ranker(inputs, language, tags):
+    """On the known half that `prepare` wrote. Returns the model, and what training took."""
+    files, folder = inputs.files(language), WORK / language
     labels = sample_labels(inputs.words(language, "train"), Labels("types", 1000))
     rows = ((w.form, w.lemma, " ".join(w.left), " ".join(w.right), w.tags * tags) for w in labels)
     sheet = folder / "labels.tsv"
@@ -67,7 +74,7 @@ def prepare(inputs, language, tags=False):
     sources += ("--tables", files["tables"]) if files["tables"].exists() else ()
     model = folder / ("tagged" if tags else "ranker")
     training = measure(UNILEMMA, "train", "--language", language, *sources, "--output", model)
-    return Prepared(model, training, folder / "known.txt", folder / "raw.txt", folder / "raw.raw")
+    return model, training
 
 
 def median_run(run):
@@ -127,7 +134,7 @@ def beside_udpipe(inputs, language, prepared):
         "CoNLL-U": (prepared.model, (conllu,), "conllu"),
     }
     if language == BULK[0]:  # labels with tags give a model more to do in context
-        tagged = prepare(inputs, language, tags=True).model
+        tagged, _ = train_ranker(inputs, language, tags=True)
         cases["tokenized, from labels with tags"] = tagged, *cases["tokenized"][1:]
     for name, (model, arguments, layout) in cases.items():
         ours = median_run(partial(measure, UNILEMMA, "lemmatize", model, *arguments))
