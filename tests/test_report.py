@@ -210,12 +210,19 @@ def test_what_the_filter_explains():
     assert [table["Test", "Mean, all 10"][c] for c in columns] == ["4.5", "0.2", "1.1", "1.0"]
 
 
+def test_the_opening_accounts_for_both_the_filter_and_the_mark():
+    by_filter, by_mark = context.headlines(results(PLAIN + FILTERED + MARKED))
+    assert by_filter.endswith("1.0 of the 3.6 missing points, and leaves 2.6 unexplained.")
+    assert "with the mark alone is +1.0 points" in by_mark
+    assert by_mark.endswith("0.8 of the 3.6 missing points, and leaves 2.8 unexplained.")
+
+
 @pytest.mark.parametrize(
     ("gain", "account"), [(-1, "for 0.0 of the 4.1 missing"), (9, "leaves 0.0 unexplained")]
 )
 def test_the_filter_explains_between_nothing_and_everything(gain, account):
     runs = context_runs([gain], "lematus20_filtered", ["lv"])
-    assert account in context.headline(results(PLAIN + runs))
+    assert account in context.headlines(results(PLAIN + runs))[0]
 
 
 def test_any_subset_of_the_filtered_runs_is_reported_as_such():
@@ -223,7 +230,7 @@ def test_any_subset_of_the_filtered_runs_is_reported_as_such():
     for size in range(4):
         for finished in itertools.combinations(some, size):
             found = results([*PLAIN, *finished], FILTERED + MARKED)
-            text = context.headline(found)
+            text = context.paragraphs(found)[1]
             assert (f"only {size} of 10" if size else "no result yet") in text
             assert "+4.2" not in text
             assert ("Russian is left out" in text) == (size > 1 and some[1] in finished)

@@ -16,9 +16,11 @@ from unilemma.study.report.wording import counted, coverage, listed, signed, wit
 
 PLAIN, FILTERED, MARKED = "lematus20", "lematus20_filtered", "lematus0_marked"
 HEADINGS = {PLAIN: "Here", FILTERED: "Filtered contexts", MARKED: "Mark alone"}
+SUBJECTS = {FILTERED: "with filtered contexts", MARKED: "with the mark alone"}
 SUSPICION = (
-    "The paper's contexts may have helped by giving away which source an example is from, which we "
-    "infer from a filter in its first author's earlier code."
+    "The paper's contexts may have helped by giving away whether an example is from the treebank "
+    "or the tables. We infer that from a filter on contexts in its first author's earlier code. A "
+    "mark that names the source, in place of any context, shows what that knowledge is worth."
 )
 METHOD = (
     "Tables and treebanks can write the same lemma differently, so a model gains if it can tell "
@@ -84,19 +86,19 @@ def figure(results: Results) -> Picture:
     return Picture(picture, "The gain from context, and from knowing an example's source.")
 
 
-def headline(results: Results) -> str:
-    """What the filter explains or, in a study without it, the mark."""
-    return f"{SUSPICION} {_explain(results, _planned(results)[1])}"
+def headlines(results: Results) -> list[str]:
+    """How much of the paper's gain each probe explains, in brief."""
+    return [_explain(results, system, brief=True) for system in _probes(results)]
 
 
 def paragraphs(results: Results) -> list[str]:
     """How the gain differs from the paper's, and how much of that each probe explains."""
-    probes = [_explain(results, system) for system in _planned(results) if system != PLAIN]
+    probes = [_explain(results, system, brief=False) for system in _probes(results)]
     return [*_two_sides(results), *probes]
 
 
-def _explain(results: Results, system: str) -> str:
-    subject = {FILTERED: "with filtered contexts", MARKED: "with the mark alone"}[system]
+def _explain(results: Results, system: str, brief: bool) -> str:
+    subject = SUBJECTS[system]
     planned = results.planned_languages(system, AUGMENTED)
     plain = _gain(results, PLAIN, planned)
     if not (found := _gain(results, system, plain.languages if plain else [])):
@@ -108,7 +110,10 @@ def _explain(results: Results, system: str) -> str:
             "languages, so these figures will change."
         )
     known = [code for code in found.languages if _papers([code]) is not None]
-    sentences += _account(results, system, subject, known or found.languages)
+    sentences += _account(results, system, known or found.languages)
+    if brief:
+        return " ".join(sentences)
+    sentences += _evenness(results, system, known or found.languages)
     if known != found.languages and (paper := _papers(found.languages)) is not None:
         sentences.append(
             f"With Russian, for which the paper's figure is misprinted, the gain is "
@@ -119,13 +124,13 @@ def _explain(results: Results, system: str) -> str:
     return " ".join(sentences)
 
 
-def _account(results: Results, system: str, subject: str, languages: Sequence[str]) -> list[str]:
+def _account(results: Results, system: str, languages: Sequence[str]) -> list[str]:
     found, plain = (_gain(results, s, languages) for s in (system, PLAIN))
     assert found and plain
     paper = _papers(languages)
     sentences = [
-        f"In {_where(results, languages)}, the gain on dev {subject} is {with_interval(found)}, "
-        f"against {signed(plain.value)} with plain contexts"
+        f"In {_where(results, languages)}, the gain on dev {SUBJECTS[system]} is "
+        f"{with_interval(found)}, against {signed(plain.value)} with plain contexts"
         + ("." if paper is None else f" and {signed(paper)} in the paper.")
     ]
     # From the rounded figures, so that the sentence's own numbers add up.
@@ -136,10 +141,15 @@ def _account(results: Results, system: str, subject: str, languages: Sequence[st
             f"That accounts for {closed:.1f} of the {missing:.1f} missing points, and leaves "
             f"{missing - closed:.1f} unexplained."
         )
+    return sentences
+
+
+def _evenness(results: Results, system: str, languages: Sequence[str]) -> list[str]:
+    """Whether the change from plain contexts rests on one language, or may be chance."""
     measures = (Measure(name, AUGMENTED) for name in (system, PLAIN))
     change = difference(results.scores, gain(*measures), languages)
     assert change
-    changes = change.by_language
+    changes, sentences = change.by_language, []
     most = max(changes, key=changes.__getitem__)
     if len(changes) > 2 and changes[most] > 0:
         rest = statistics.fmean(change for code, change in changes.items() if code != most)
@@ -147,7 +157,7 @@ def _account(results: Results, system: str, subject: str, languages: Sequence[st
             f"The change from plain contexts is {signed(changes[most])} in {results.names[most]}, "
             f"and {signed(rest)} on average in the other {len(changes) - 1}."
         )
-    if added > 0 and change.interval and change.interval.low <= 0:
+    if change.value > 0 and change.interval and change.interval.low <= 0:
         sentences.append("The interval of the change from plain contexts includes zero.")
     return sentences
 
@@ -171,7 +181,7 @@ def _two_sides(results: Results) -> list[str]:
 
 def _where(results: Results, languages: Sequence[str]) -> str:
     others = [code for code in results.languages if code not in languages]
-    if len(languages) < max(3, len(others)):
+    if len(languages) < 3 or len(others) > 2:
         return listed(results.names[code] for code in languages)
     but = f" other than {listed(results.names[code] for code in others)}" if others else ""
     return f"the {counted(len(languages), 'language')}{but}"
@@ -189,6 +199,10 @@ def _means(results: Results, split: str) -> list[list[str]]:
 
 def _planned(results: Results) -> list[str]:
     return [system for system in HEADINGS if results.planned_languages(system, AUGMENTED)]
+
+
+def _probes(results: Results) -> list[str]:
+    return [system for system in _planned(results) if system != PLAIN]
 
 
 def _contrast(system: str, split: str = "dev") -> Contrast:
