@@ -231,6 +231,7 @@ def test_any_subset_of_the_filtered_runs_is_reported_as_such():
         for finished in itertools.combinations(some, size):
             found = results([*PLAIN, *finished], FILTERED + MARKED)
             text = context.paragraphs(found)[1]
+            assert text.startswith(context.headlines(found)[0])
             assert (f"only {size} of 10" if size else "no result yet") in text
             assert "+4.2" not in text
             assert ("Russian is left out" in text) == (size > 1 and some[1] in finished)
