@@ -18,7 +18,7 @@ from unilemma.core.example import Example
 from unilemma.core.running_text import RunningText
 from unilemma.core.token_batch import TokenBatch
 from unilemma.systems.base import Training
-from unilemma.systems.ranker import candidates, features, learning, shortcut, shortlists, transducer
+from unilemma.systems.ranker import candidates, features, learning, shortlists, transducer
 from unilemma.systems.ranker.context.contest import Contest, Passage
 from unilemma.systems.ranker.context.network import window_keys
 from unilemma.systems.ranker.context.priors import SETTLED, prior_of, settled_entries, settled_rows
@@ -26,10 +26,8 @@ from unilemma.systems.ranker.context.text_tagger import MIN_TOKENS, sentences_to
 from unilemma.systems.ranker.cross_fitting import ALL, form_fold, paradigm_fold
 from unilemma.systems.ranker.edit_distance import NEW_RUN_COST, EditDistance, code_points
 from unilemma.systems.ranker.edits import Edits
-from unilemma.systems.ranker.evidence import Evidence
 from unilemma.systems.ranker.groups import best_within
 from unilemma.systems.ranker.hashing import Index, Lists, Words, hashes
-from unilemma.systems.ranker.knowledge import TABLES, TEXT, Knowledge
 from unilemma.systems.ranker.logistic import fit_yes_or_no
 from unilemma.systems.ranker.material import Material
 from unilemma.systems.ranker.model import find_candidates
@@ -124,8 +122,10 @@ def test_trees_predict_as_lightgbm_does(leaves):
     matrix[1000:, 3][::7] = np.nan  # missing in use, but never in training
     data = lightgbm.Dataset(matrix[:1000], target[:1000])
     booster = lightgbm.train({"num_leaves": leaves, "verbose": -1, "num_threads": 1}, data, 30)
-    found = Trees.from_lightgbm(booster.model_to_string())(matrix)
-    assert found == pytest.approx(booster.predict(matrix, num_threads=1), abs=1e-4)
+    trees = Trees.from_lightgbm(booster.model_to_string())
+    for rounds, found in ((30, trees(matrix)), (7, trees.first(7)(matrix))):
+        expected = booster.predict(matrix, num_iteration=rounds, num_threads=1)
+        assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_logistic_weights_follow_the_data_or_else_the_defaults():
@@ -279,7 +279,7 @@ def test_stored_keys_do_not_follow_python_names(tmp_path):
         )
 
     save_parts(Lists(np.array([0, 1]), np.array([7])), tmp_path)
-    loaded = load_parts(Renamed, tmp_path)
+    loaded = load_parts(Renamed, tmp_path, json.loads((tmp_path / "ranker.json").read_text()))
     assert (loaded.first.tolist(), loaded.second.tolist()) == ([0, 1], [7])
 
 
@@ -300,26 +300,3 @@ def test_a_stored_ranker_is_checked_as_it_loads(model, tmp_path, damage):
     (tmp_path / "ranker.json").write_text(json.dumps(stored))
     with pytest.raises(InputError, match=r"ranker\.json"):
         RANKER.implementation.load(tmp_path)
-
-
-def test_the_shortcut_takes_only_sure_endings_and_only_if_the_ranker_agrees():
-    pairs = [(f"{stem}lar", stem) for stem in STEMS[:200]]
-    pairs += [(f"{stem}ti", stem + "km"[i % 2]) for i, stem in enumerate(STEMS[:200])]
-    edits = Edits.learn(pairs)
-    listed = Evidence.learn([("bubalar", "bubal")], edits)
-    evidence = {TEXT: Evidence.learn(pairs, edits), TABLES: listed}
-    knowledge = Knowledge(None, edits, None, evidence, None, None, None, None)
-    found = shortcut.by_ending(["fokalar", "fokati", "bubalar", "lar"], knowledge, 0.95)
-    assert {form: lemmas for form, (lemmas, _) in found.items()} == {"fokalar": "foka"}
-    assert shortcut.lowest_threshold({"fokalar": shortlists.own_lemma("foka")}, knowledge) == 0.95
-    assert shortcut.lowest_threshold({"fokalar": shortlists.own_lemma("fok")}, knowledge) is None
-
-
-def test_a_ranker_from_a_large_text_takes_the_shortcut(monkeypatch):
-    monkeypatch.setattr(learning, "LARGE_TEXT", 500)
-    labelled = [Example.of(stem + ending, stem) for stem in STEMS[:30] for ending in ("", "lar")]
-    text = RunningText.of([stem, f"{stem}lar"] for stem in STEMS[30:])
-    system = RANKER.with_settings(self_labelled_words=600).train(Training(labelled, text=text))
-    assert system.model.sure_ending in shortcut.THRESHOLDS
-    monkeypatch.setattr(system.model, "scorer", None)
-    assert system.predict([Example.of("fokalalar")]) == ["fokala"]

@@ -25,6 +25,23 @@ def test_a_released_model_gives_the_same_lemmas(models, name):
     assert unilemma.load(models / name).lemmatize(stored["sentences"]) == stored[name]
 
 
+def test_a_ranker_of_format_2_means_the_same_even_when_saved_again(tmp_path):
+    """It has compound marks, and tables whose rows were stored in no order."""
+    with tarfile.open(ROOT / "tests/models-format-2.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    stored = json.loads((tmp_path / "ranker.json").read_text("utf-8"))
+    expected = [
+        (lemma, pytest.approx(confidence, abs=0.005), source)
+        for words in stored["analyses"]
+        for lemma, confidence, source in words
+    ]
+    assert {"table", "labelled", "guessed"} <= {source for *_, source in expected}
+    unilemma.load(tmp_path / "ranker").save(tmp_path / "again")
+    for name in ("ranker", "again"):
+        analyses = unilemma.load(tmp_path / name).analyse(stored["sentences"])
+        assert [word[:3] for words in analyses for word in words] == expected
+
+
 def test_a_released_ranker_with_every_part_means_the_same_even_when_saved_again(models, tmp_path):
     """It has tables, text, context from both, and compound marks."""
     stored = json.loads((models / "full_ranker.json").read_text("utf-8"))

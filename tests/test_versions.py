@@ -58,13 +58,14 @@ def test_the_rankers_version_follows_its_settings():
     values = sorted(value for _, value in constants)
     entry = SYSTEMS["ranker"]
     assert (entry.version, fingerprint(entry.values, values, list(features.FEATURES))) == (
-        4,
-        "860d496a9b",
+        5,
+        "f6fe14475b",
     )
 
 
 def is_numeric(value):
-    items = value.values() if isinstance(value, dict) else [value]
+    items = value if isinstance(value, tuple) else [value]
+    items = value.values() if isinstance(value, dict) else items
     return all(isinstance(item, int | float | np.ndarray) for item in items)
 
 
@@ -133,6 +134,6 @@ def test_the_rankers_version_follows_each_stage(data, words, monkeypatch):
         "estimate": 96.29,
     }
     assert (SYSTEMS["ranker"].version, stages(data, words)) == (
-        4,
+        5,
         pytest.approx(expected, rel=0.06),
     )

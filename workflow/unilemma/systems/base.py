@@ -82,8 +82,8 @@ class System(ABC):
         )
 
     @classmethod
-    def load_format_1(cls, folder: Path) -> Self:
-        """For a system whose files have changed since."""
+    def load_older(cls, folder: Path, format: int) -> Self:
+        """For a system whose files have changed since that format."""
         return cls.load(folder)
 
     def can_spell(self, form: str) -> bool:

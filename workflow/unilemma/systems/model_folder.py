@@ -11,7 +11,7 @@ from unilemma.core.files import StrPath, file_hash, read_json, replacing, write_
 from unilemma.systems import find_system
 from unilemma.systems.base import System
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "model.json"
 _REQUIRED = {"format": int, "system": str, "language": str, "files": dict}
 _ADVICE = "copy the model again, or retrain it"
@@ -82,7 +82,8 @@ def read_model(folder: StrPath) -> tuple[System, dict[str, Any]]:
         if not path.is_file() or file_hash(path) != digest:
             raise InputError.at(path, f"missing or damaged; {_ADVICE}")
     kind = find_system(manifest["system"]).implementation
-    system = (kind.load_format_1 if manifest["format"] == 1 else kind.load)(Path(folder))
+    path, format = Path(folder), manifest["format"]
+    system = kind.load(path) if format == FORMAT else kind.load_older(path, format)
     system.summary = manifest.get("training", {})
     return system, manifest
 

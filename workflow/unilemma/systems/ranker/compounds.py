@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -20,6 +21,8 @@ ROUNDS = 200
 TREE_PARAMETERS = {"learning_rate": 0.08, "min_sum_hessian_in_leaf": 0.1, "min_data_in_leaf": 5}
 MAX_LEMMAS = 6000  # to learn from
 THRESHOLD = 0.45  # under a half, as a seam's probability is shared with the places beside it
+# Most seams are hopeless, and the first trees tell which. The rest are not asked about those.
+SCREENING_ROUNDS, HOPELESS = 16, 0.025
 MIN_PIECE = 7  # a part this long may itself be a compound
 # A key's rate of marks starts from this many marks in this many seams.
 PRIOR_MARKS, PRIOR_SEAMS = 0.02, 0.5
@@ -34,6 +37,7 @@ class Compounds:
     seen: list[Counts] = stored("seen")  # the labels' seams: all, then those with each mark
     features: list[str] = stored("features")  # the trees' columns, before the rates of the keys
     trees: list[Trees] = stored("trees")  # for each mark
+    hopeless: float = stored("hopeless")  # HOPELESS, or 0 to ask all trees about every seam
 
     @classmethod
     def learn(
@@ -60,7 +64,9 @@ class Compounds:
         for fold in range(FOLDS):
             rates[folds == fold] = _rates(count(folds != fold), seams.keys[:, folds == fold])
         hyphen = max(hyphens, key=hyphens.__getitem__, default="-")
-        compounds = cls(marks, hyphen, parts, count(folds >= 0), sorted(seams.features), [])
+        compounds = cls(
+            marks, hyphen, parts, count(folds >= 0), sorted(seams.features), [], HOPELESS
+        )
         matrix = compounds._matrix(seams, rates)
         return replace(compounds, trees=[_fit(matrix, gold == mark, seed) for mark in marks])
 
@@ -87,7 +93,7 @@ class Compounds:
         if not lemmas or not len((seams := find_seams(lemmas, self.parts, knowledge)).owners):
             return lemmas, [1.0] * len(lemmas)
         matrix, marked = self._matrix(seams, _rates(self.seen, seams.keys)), lemmas.copy()
-        by_mark = sigmoid(np.array([trees(matrix) for trees in self.trees]))  # [marks, seams]
+        by_mark = self._probabilities(matrix)
         best, beside = by_mark.max(0), seams.owners[1:] == seams.owners[:-1]
         # Two seams side by side are two guesses at the same one.
         peaks = best > THRESHOLD
@@ -98,6 +104,18 @@ class Compounds:
             marked[owner] = marked[owner][:-head] + self.marks[mark] + marked[owner][-head:]
         right = np.log(np.where(peaks, best, 1 - best) + 1e-6)
         return marked, np.exp(np.bincount(seams.owners, right, len(lemmas))).clip(max=1).tolist()
+
+    def _probabilities(self, matrix: np.ndarray) -> np.ndarray:
+        """[marks, seams]"""
+        found = np.zeros((len(self.trees), len(matrix)), dtype=np.float32)
+        for of_mark, screen, trees in zip(found, self._screens, self.trees):
+            hopeful = (sigmoid(screen(matrix)) >= self.hopeless).nonzero()[0]
+            of_mark[hopeful] = sigmoid(trees(matrix.T[:, hopeful].T))
+        return found
+
+    @cached_property
+    def _screens(self) -> list[Trees]:
+        return [trees.first(SCREENING_ROUNDS) for trees in self.trees]
 
     def _matrix(self, seams: Seams, rates: np.ndarray) -> np.ndarray:
         return np.array([*map(seams.features.get, self.features), *rates.T], dtype=np.float32).T

@@ -25,6 +25,13 @@ def softmax_within(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
     return powers / spread(np.add, powers, owners)
 
 
+def open_softmax_within(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """As if each group had one more row, whose score is 0."""
+    highest = spread(np.maximum, scores, owners).clip(min=0)
+    powers = np.exp(scores - highest)
+    return powers / (spread(np.add, powers, owners) + np.exp(-highest))
+
+
 def ranks_within(owners: np.ndarray) -> np.ndarray:
     """0, 1, 2... along each group."""
     return np.arange(len(owners)) - owners.searchsorted(owners)

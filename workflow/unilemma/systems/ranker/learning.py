@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ from unilemma.systems.ranker.scorer import Scorer
 from unilemma.systems.ranker.seams import Parts
 from unilemma.systems.ranker.self_training import self_train
 from unilemma.systems.ranker.settings import RankerSettings
-from unilemma.systems.ranker.shortcut import lowest_threshold
+from unilemma.systems.ranker.shortcut import Shortcut
 from unilemma.systems.ranker.shortlists import (
     UNLIKELY,
     Shortlist,
@@ -53,7 +53,7 @@ MAX_SLOW_WORDS = 30_000  # of the text, that there is time to shortlist with the
 # There the optional sources must raise `Scored.quality` by more.
 LARGE_TEXT = 70_000
 MIN_GAIN, MIN_GAIN_ON_LARGE_TEXT = 0.002, 0.02
-SHORTCUT_WORDS = 8000  # on which the shortcut by endings is checked against the full ranker
+MIN_SHORTCUT_WORDS, MAX_SHORTCUT_WORDS = 1000, 24_000  # for the shortcut to learn from
 MAX_TOKENS = 60_000  # labelled ones to learn context from
 
 
@@ -127,10 +127,24 @@ def learn(training: Training, settings: RankerSettings) -> tuple[Model, dict[str
     if context := knowledge.text_context:
         model.knowledge.text_context = replace(context, occurrences=None)
     if len(text.words) > LARGE_TEXT and TEXT in knowledge.evidence:
-        rare = list(filter(is_word, text.words[settings.self_labelled_words :]))
-        if sample := rare[:: 1 + len(rare) // SHORTCUT_WORDS]:
-            model.sure_ending = lowest_threshold(model.shortlists(sample), model.knowledge)
+        rare = text.words[settings.self_labelled_words :]
+        model.shortcut = _shortcut(model, rare, material.labels, training.seed)
     return replace(model), summary  # a copy remembers no shortlists from before it was finished
+
+
+def _shortcut(
+    model: Model, rare: Sequence[str], labelled: Collection[str], seed: int
+) -> Shortcut | None:
+    """Words that were not self-labelled are like new ones, once their own tokens are hidden."""
+    forms = [word for word in rare if is_word(word) and word not in labelled]
+    if len(forms) < MIN_SHORTCUT_WORDS:
+        return None
+    vocabulary = model.knowledge.vocabulary
+    hiding = replace(model.knowledge, vocabulary=replace(vocabulary, labelled=vocabulary.counts))
+    count = min(len(forms), MAX_SHORTCUT_WORDS)
+    sample = [forms[i * len(forms) // count] for i in range(count)]
+    scored = replace(model, knowledge=hiding).shortlists(sample)
+    return Shortcut.learn(scored, hiding, len(labelled), seed)
 
 
 def _fitter(material: Material, seed: int, rng: np.random.Generator) -> tuple[CrossFitter, bool]:

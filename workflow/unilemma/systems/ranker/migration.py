@@ -157,4 +157,4 @@ def _compounds(old: Any, knowledge: Knowledge) -> Compounds:
     features = sorted(find_seams(["word"], parts, knowledge).features)
     # Without trees no mark was ever put in.
     trees = [Trees.from_lightgbm(t.text).plus(0 if t.text else -20) for t in old.trees]
-    return Compounds(old.marks, old.hyphen, parts, list(map(_counts, old.seen)), features, trees)
+    return Compounds(old.marks, old.hyphen, parts, list(map(_counts, old.seen)), features, trees, 0)

@@ -23,7 +23,7 @@ from unilemma.systems.ranker.groups import best_within, starts_of
 from unilemma.systems.ranker.hashing import Words
 from unilemma.systems.ranker.knowledge import Knowledge
 from unilemma.systems.ranker.scorer import Scorer
-from unilemma.systems.ranker.shortcut import by_ending
+from unilemma.systems.ranker.shortcut import Shortcut
 from unilemma.systems.ranker.shortlists import (
     Shortlist,
     Shortlists,
@@ -66,16 +66,16 @@ class Model:
     # form, a tab and a lemma.
     spellings: dict[str, str] = stored("spellings")
     compounds: Compounds | None = stored("compounds")
-    sure_ending: float | None = stored("sure_ending")  # the threshold of `by_ending`, if it is used
+    shortcut: Shortcut | None = stored("shortcut")
 
     def shortlists(self, forms: Sequence[str]) -> dict[str, Shortlist]:
         found = {form: own_lemma(form) for form in forms}
         # Words of like length waste little room in an array.
         words = sorted(filter(is_word, found), key=len)
-        if self.sure_ending:
+        if self.shortcut:
             sure: dict[str, Shortlist] = {}
             for chunk in chunks(words, CHUNK):
-                sure |= by_ending(chunk, self.knowledge, self.sure_ending)
+                sure |= self.shortcut.shortlists(chunk, self.knowledge)
             found.update(sure)
             words = [word for word in words if word not in sure]
         for chunk in chunks(words, CHUNK):

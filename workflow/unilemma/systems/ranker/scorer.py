@@ -8,7 +8,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from unilemma.systems.ranker.groups import ranges, softmax_within, spread, starts_of
+from unilemma.systems.ranker.groups import (
+    open_softmax_within,
+    ranges,
+    softmax_within,
+    spread,
+    starts_of,
+)
 from unilemma.systems.ranker.optimiser import (
     Adam,
     dropout_mask,
@@ -19,10 +25,30 @@ from unilemma.systems.ranker.optimiser import (
 from unilemma.systems.ranker.storage import stored
 from unilemma.systems.ranker.trees import Trees
 
+
+class Recipe(NamedTuple):
+    """The size of a network, and how it is trained."""
+
+    hidden: int
+    batch: int  # forms
+    epochs: int
+    max_steps: int
+    rate: float
+    input_dropout: float
+    hidden_dropout: float
+
+
+RECIPE = Recipe(
+    hidden=128,
+    batch=32,
+    epochs=22,
+    max_steps=1200,
+    rate=0.004,
+    input_dropout=0.15,
+    hidden_dropout=0.3,
+)
+WEIGHT_DECAY = 0.1
 ROUNDS, TREE_RATE = 100, 0.1
-HIDDEN = 128
-BATCH, EPOCHS, MAX_STEPS = 32, 22, 1200  # a batch is of forms
-RATE, WEIGHT_DECAY, INPUT_DROPOUT, HIDDEN_DROPOUT = 0.004, 0.1, 0.15, 0.3
 PRIOR_WEIGHT = 0.7  # the sources are too sure of themselves
 SURE = 0.93  # where the network is, the trees all but never overturn it, and are not asked
 MIN_FORMS = 10  # with fewer to learn from, the prior decides
@@ -46,12 +72,22 @@ class ScoringNetwork:
     means: np.ndarray = stored("means")  # [features]
     scales: np.ndarray = stored("scales")  # [features]
     sparse: np.ndarray = stored("sparse")  # the features that may be missing
-    first: np.ndarray = stored("first")  # [features + sparse + 1, HIDDEN]
-    second: np.ndarray = stored("second")  # [HIDDEN]
+    first: np.ndarray = stored("first")  # [features + sparse + 1, hidden]
+    second: np.ndarray = stored("second")  # [hidden]
 
     @classmethod
-    def fit(cls, rows: Rows, start: np.ndarray, rng: np.random.Generator) -> Self:
-        """It learns what to add to the scores `start` [candidates]."""
+    def fit(
+        cls,
+        rows: Rows,
+        start: np.ndarray,
+        rng: np.random.Generator,
+        recipe: Recipe = RECIPE,
+        is_open: bool = False,
+    ) -> Self:
+        """It learns what to add to the scores `start` [candidates].
+
+        With `is_open`, the shares are probabilities, and what they leave of 1 is for other lemmas.
+        """
         known = np.ma.masked_invalid(rows.matrix)
         means, deviations = (
             part.filled(0).astype(np.float32) for part in (known.mean(0), known.std(0))
@@ -60,26 +96,28 @@ class ScoringNetwork:
         sparse = np.flatnonzero(np.isnan(rows.matrix).any(0) & (scales > 0))
         width = len(means) + len(sparse) + 1
         first, second = (
-            random_weights((width, HIDDEN), 0.5 * width**-0.5, rng),
-            random_weights((HIDDEN,), 0.05, rng),
+            random_weights((width, recipe.hidden), 0.5 * width**-0.5, rng),
+            random_weights((recipe.hidden,), 0.05, rng),
         )
         network = cls(means, scales, sparse, first, second)
         inputs, starts = network._inputs(rows.matrix), starts_of(rows.owners)
         sizes, shares = np.diff(starts, append=len(inputs)), rows.shares.astype(np.float32)
-        totals, batches = spread(np.add, shares, rows.owners), []
-        for forms in shuffled_batches(np.arange(len(starts)), BATCH, MAX_STEPS, rng):
+        totals = np.ones_like(shares) if is_open else spread(np.add, shares, rows.owners)
+        softmax, batches = open_softmax_within if is_open else softmax_within, []
+        for forms in shuffled_batches(np.arange(len(starts)), recipe.batch, recipe.max_steps, rng):
             own, owners = ranges(starts[forms], sizes[forms])
             batches.append((len(forms), owners, inputs[own], start[own], shares[own], totals[own]))
-        steps = min(EPOCHS * len(batches), MAX_STEPS)
-        optimiser = Adam([first, second], RATE, steps)
+        steps = min(recipe.epochs * len(batches), recipe.max_steps)
+        optimiser = Adam([first, second], recipe.rate, steps)
         for number in shuffled_epochs(len(batches), steps, rng):
             # A form's candidates lose the same units, or noise would decide between them.
             count, owners, seen, scores, wanted, weights = batches[number]
-            seen = seen * dropout_mask((count, width), INPUT_DROPOUT, rng)[owners]
+            seen = seen * dropout_mask((count, width), recipe.input_dropout, rng)[owners]
             hidden = seen @ first
-            gate = (hidden > 0) * dropout_mask((count, HIDDEN), HIDDEN_DROPOUT, rng)[owners]
+            kept = dropout_mask((count, recipe.hidden), recipe.hidden_dropout, rng)
+            gate = (hidden > 0) * kept[owners]
             hidden *= gate
-            errors = weights * softmax_within(scores + hidden @ second, owners) - wanted
+            errors = weights * softmax(scores + hidden @ second, owners) - wanted
             optimiser.step(
                 (seen.T * errors) @ gate * second + WEIGHT_DECAY * first,
                 errors @ hidden + WEIGHT_DECAY * second,

@@ -1,46 +1,112 @@
-"""Spares the ranker those new forms whose ending leaves no doubt.
+"""Spares the full ranker those new forms that a small scorer, distilled from it, can settle.
 
-The self-labelled text is the ranker's own answers. Where it gives one rule to nearly all words with
-some ending, scoring another such word would only give that rule again.
+It sees fewer candidates and only the cheap features. Its probabilities need not sum to 1: the rest
+is for a lemma that only the full ranker would propose.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Self
 
 import numpy as np
 
-from unilemma.systems.ranker.context.neighbours import classes_of
+from unilemma.systems.ranker.candidates import merge
+from unilemma.systems.ranker.features import RETIRED, Described, available, describe
+from unilemma.systems.ranker.groups import best_within, open_softmax_within, starts_of
 from unilemma.systems.ranker.hashing import Words
-from unilemma.systems.ranker.knowledge import TABLES, TEXT, Knowledge
-from unilemma.systems.ranker.shortlists import SEPARATOR, Shortlist, shortlist
+from unilemma.systems.ranker.knowledge import Knowledge
+from unilemma.systems.ranker.scorer import PRIOR_WEIGHT, Recipe, Rows, ScoringNetwork
+from unilemma.systems.ranker.shortlists import Shortlist, probabilities_of, shortlist
+from unilemma.systems.ranker.sources import AFFIXES
+from unilemma.systems.ranker.sources.quick_rules import propose_quickly
+from unilemma.systems.ranker.storage import stored
 
-THRESHOLDS = 0.95, 0.97, 0.98, 0.99  # on the rule's probability; a model takes the lowest it can
-# The share of new forms whose lemma it may change. About as many changes are right as wrong.
-MAX_CHANGED = 0.004
-_MOST_PROBABLE = 0.999  # a prior of 1 stands for a form without letters
+# With this many examples, dropout gains nothing.
+RECIPE = Recipe(
+    hidden=64, batch=128, epochs=20, max_steps=3000, rate=0.01, input_dropout=0, hidden_dropout=0
+)
+HEAD_START = 3  # on the scores of the candidates, against the 0 of any other lemma
+HELD_OUT = 0.2  # the share of the forms that set the threshold
+# The regret is the share of new forms that the full ranker expects to get right where the shortcut
+# does not. From few labels it is too sure of itself, and treebanks show little of that loss. From
+# many they show all of it, so the limit falls with the root of the number of labelled forms.
+MAX_REGRET, FEW_LABELS, MAX_REGRET_FROM_MANY = 0.015, 1000, 0.004
+MIN_PROBABILITY = 0.35  # below it, the shortlist and its confidence would be poor
+MIN_SETTLED = 0.3  # a shortcut that settles fewer of the forms costs more time than it saves
+_WITHOUT = {
+    *("letters only", "prefix changed", "chain", "network", "form count", "count ratio"),
+    *("form capitals", "capitals gap", "rule context", "lemma context"),
+    *("labels listed", "labels inflected", "labels head", "tables head", "text listed"),
+    *("labels short ending", "tables short ending", "text short ending"),
+}
 
 
-def by_ending(forms: Sequence[str], knowledge: Knowledge, threshold: float) -> dict[str, Shortlist]:
-    """The shortlists of those forms that the tables lack and whose rule is this probable."""
+@dataclass
+class Shortcut:
+    features: list[str] = stored("features")
+    network: ScoringNetwork = stored("network")
+    threshold: float = stored("threshold")  # on the best lemma's probability
+
+    @classmethod
+    def learn(
+        cls, scored: Mapping[str, Shortlist], knowledge: Knowledge, labels: int, seed: int
+    ) -> Self | None:
+        """`scored` has the full ranker's shortlists, for forms that `knowledge` has not met."""
+        forms = list(scored)
+        candidates, answers = (
+            _candidates(forms, knowledge),
+            list(map(probabilities_of, scored.values())),
+        )
+        features, owners = list(available(candidates, RETIRED | _WITHOUT)), candidates.owners
+        pairs = zip(owners.tolist(), candidates.lemmas.strings)
+        wanted = np.array([answers[owner].get(lemma, 0) for owner, lemma in pairs])
+        rows = Rows(features, describe(candidates, features), owners, wanted)
+        rng = np.random.default_rng(seed)
+        held = rng.random(len(forms)) < HELD_OUT
+        seen = ~held[owners]
+        start = _start(candidates)[seen]
+        network = ScoringNetwork.fit(rows.take(seen), start, rng, RECIPE, is_open=True)
+        shortcut = cls(features, network, 1.0)
+        found = shortcut._probabilities(candidates, rows.matrix)
+        best = best_within(owners, found, 1)
+        regrets = np.array([max(answer.values()) for answer in answers]) - wanted[best]
+        limit = max(
+            MAX_REGRET * (FEW_LABELS / max(labels, FEW_LABELS)) ** 0.5, MAX_REGRET_FROM_MANY
+        )
+        threshold = _lowest_threshold(found[best[held]], regrets[held], limit)
+        settled = np.mean(found[best] > threshold)
+        return replace(shortcut, threshold=threshold) if settled >= MIN_SETTLED else None
+
+    def shortlists(self, forms: Sequence[str], knowledge: Knowledge) -> dict[str, Shortlist]:
+        """Those of the forms that it settles."""
+        candidates = _candidates(forms, knowledge)
+        owners = candidates.owners
+        found = self._probabilities(candidates, describe(candidates, self.features))
+        settled = np.maximum.reduceat(found, starts_of(owners)) > self.threshold
+        if not settled.any():
+            return {}
+        # In the full ranker's prior, its network counts as much as each model of suffixes.
+        count = len(knowledge.evidence)
+        prior = np.log((count * np.exp(candidates.prior) + found) / (count + 1))
+        lists = shortlist(owners, candidates.lemmas.strings, found, prior, candidates.classes)
+        return dict(compress(zip(forms, lists), settled.tolist()))
+
+    def _probabilities(self, candidates: Described, matrix: np.ndarray) -> np.ndarray:
+        return open_softmax_within(_start(candidates) + self.network(matrix), candidates.owners)
+
+
+def _candidates(forms: Sequence[str], knowledge: Knowledge) -> Described:
     words = Words(forms)
-    found = knowledge.evidence[TEXT].suffixes.predict(words)
-    keys, same = np.unique((found.rows << 32) + found.rules, return_inverse=True)
-    probabilities = np.bincount(same, found.shares).clip(max=_MOST_PROBABLE)
-    unlisted = knowledge.evidence[TABLES].forms[words.hashes] == 0
-    sure = (probabilities > threshold) & unlisted[keys >> 32]
-    rows, rules, probabilities = keys[sure] >> 32, keys[sure] & 0xFFFFFFFF, probabilities[sure]
-    lemmas = knowledge.edits.apply(forms, rows, rules)
-    classes = np.full((len(rows), 2), -1)
-    if knowledge.text_context:
-        classes = knowledge.text_context.find(classes_of(words, rows, Words(lemmas, 2), rules))
-    lists = shortlist(rows, lemmas, probabilities, np.log(probabilities), classes)
-    return {forms[row]: best for row, best in zip(rows.tolist(), lists) if best[0]}
+    return Described(merge(words, {AFFIXES: propose_quickly(words, knowledge)}, knowledge))
 
 
-def lowest_threshold(scored: Mapping[str, Shortlist], knowledge: Knowledge) -> float | None:
-    """`scored` has the full ranker's shortlists, for words that were not self-labelled."""
-    for threshold in THRESHOLDS:
-        quick = by_ending(list(scored), knowledge, threshold)
-        changed = sum(scored[f][0].partition(SEPARATOR)[0] != best[0] for f, best in quick.items())
-        if changed <= MAX_CHANGED * len(scored):
-            return threshold
-    return None
+def _start(candidates: Described) -> np.ndarray:
+    return PRIOR_WEIGHT * candidates.prior + HEAD_START
+
+
+def _lowest_threshold(probabilities: np.ndarray, regrets: np.ndarray, limit: float) -> float:
+    """Above it, the regrets come to no more than `limit` a form."""
+    order = (-probabilities).argsort()
+    too_costly = regrets[order].cumsum() > limit * len(order)
+    return float(probabilities[order][too_costly].max(initial=MIN_PROBABILITY))

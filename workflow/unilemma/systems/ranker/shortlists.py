@@ -58,6 +58,11 @@ def shortlist(
     return [(SEPARATOR.join(strings[a:b]), packed[a * size : b * size]) for a, b in spans]
 
 
+def probabilities_of(found: Shortlist) -> dict[str, float]:
+    probabilities = np.frombuffer(found[1], FIELDS)["probability"].tolist()
+    return dict(zip(found[0].split(SEPARATOR), probabilities))
+
+
 def with_labels(found: Shortlist, labels: LabelCounts, plain: Mapping[str, str]) -> Shortlist:
     """Adds a form's labels. `plain` gives their lemmas as the scorer knows them, without marks."""
     scored = dict(zip(found[0].split(SEPARATOR), np.frombuffer(found[1], FIELDS)[:, None]))

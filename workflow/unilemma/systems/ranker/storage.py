@@ -15,7 +15,6 @@ import numpy as np
 import safetensors.numpy
 
 from unilemma.core.errors import InputError
-from unilemma.core.files import read_json
 
 Part = TypeVar("Part")
 DESCRIPTION, ARRAYS = "ranker.json", "ranker.safetensors.zst"
@@ -64,7 +63,8 @@ def save_parts(root: object, folder: Path) -> None:
         file.write(safetensors.numpy.save(arrays))
 
 
-def load_parts(kind: type[Part], folder: Path) -> Part:
+def load_parts(kind: type[Part], folder: Path, description: Any) -> Part:
+    """`description` is what the folder's DESCRIPTION holds."""
     from xopen import xopen
 
     with xopen(folder / ARRAYS, "rb", threads=0) as file:
@@ -96,4 +96,4 @@ def load_parts(kind: type[Part], folder: Path) -> Part:
             return value
         raise InputError.at(folder / DESCRIPTION, f"{path or '/'} is not what a ranker has there")
 
-    return typing.cast(Part, build(kind, read_json(folder / DESCRIPTION), ""))
+    return typing.cast(Part, build(kind, description, ""))

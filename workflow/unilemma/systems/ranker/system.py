@@ -7,6 +7,7 @@ from typing import Self
 
 from unilemma.core.errors import InputError
 from unilemma.core.example import Example
+from unilemma.core.files import read_json
 from unilemma.core.token_batch import Choices, TokenBatch
 from unilemma.systems.base import Guess, System, Training
 from unilemma.systems.ranker.features import BEHIND, FEATURES
@@ -45,15 +46,26 @@ class Ranker(System):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        model = load_parts(Model, folder)
-        named = {name.removesuffix(BEHIND) for name in model.scorer.features}
-        if unknown := sorted(named - FEATURES.keys()):
+        return cls._described(folder, read_json(folder / DESCRIPTION))
+
+    @classmethod
+    def load_older(cls, folder: Path, format: int) -> Self:
+        if format == 1:
+            from unilemma.systems.ranker.migration import from_format_1
+
+            return cls(from_format_1(folder))
+        # Format 2's shortcut was a threshold on the form's ending. Such forms are now scored.
+        description = read_json(folder / DESCRIPTION)
+        del description["sure_ending"]
+        if description["compounds"]:
+            description["compounds"]["hopeless"] = 0
+        return cls._described(folder, {**description, "shortcut": None})
+
+    @classmethod
+    def _described(cls, folder: Path, description: object) -> Self:
+        model = load_parts(Model, folder, description)
+        features = model.scorer.features + (model.shortcut.features if model.shortcut else [])
+        if unknown := sorted({name.removesuffix(BEHIND) for name in features} - FEATURES.keys()):
             cause = f"the feature {unknown[0]!r} needs a newer unilemma"
             raise InputError.at(folder / DESCRIPTION, cause)
         return cls(model)
-
-    @classmethod
-    def load_format_1(cls, folder: Path) -> Self:
-        from unilemma.systems.ranker.migration import from_format_1
-
-        return cls(from_format_1(folder))

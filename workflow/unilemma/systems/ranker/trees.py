@@ -90,6 +90,12 @@ class Trees:
         leaves[0] += constant
         return replace(self, leaves=leaves)
 
+    def first(self, count: int) -> Self:
+        """The trees of the first rounds."""
+        kept = self.trees < count
+        tests = self.trees, self.columns, self.thresholds, self.missing_fails, self.left_leaves
+        return type(self)(self.leaves[:count], *(part[kept] for part in tests))
+
     @cached_property
     def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """[a tree's tests, trees] each: which input a test reads, its threshold, and the leaves

@@ -84,7 +84,7 @@ class AffixRules(Source):
         evidence = knowledge.evidence
         by_suffix = {name: e.suffixes.predict(bases) for name, e in evidence.items()}
         listed = {
-            k: _keys(*e.listed_rules(forms.hashes)) for k, e in evidence.items() if k != LABELS
+            k: rule_keys(*e.listed_rules(forms.hashes)) for k, e in evidence.items() if k != LABELS
         }
         cuts = self.encoder.cuts(bases, knowledge.vocabulary)
         families = Families.of(cuts, knowledge.vocabulary)
@@ -97,17 +97,17 @@ class AffixRules(Source):
             np.flatnonzero(likeliest > LIKELY_BY_NETWORK), likeliest.shape[1]
         )
         certain = [
-            _keys(np.arange(len(bases)), UNCHANGED),
-            _keys(owners[places], rules_of(endings, places - starts[owners[places]])),
+            rule_keys(np.arange(len(bases)), UNCHANGED),
+            rule_keys(owners[places], rules_of(endings, places - starts[owners[places]])),
             *listed.values(),
         ]
-        entries = [_keys(found.rows, found.rules) for found in by_suffix.values()]
-        keys, sums = _sums(
+        entries = [rule_keys(found.rows, found.rules) for found in by_suffix.values()]
+        keys, sums = sums_by_key(
             [*entries, np.concatenate(certain)], [found.shares for found in by_suffix.values()]
         )
         kept = (sums.max(0) > LIKELY_BY_SUFFIX).nonzero()[0]
         keys, probabilities = keys[kept], dict(zip(by_suffix, sums[:, kept]))
-        rows, rules = keys >> 32, keys & 0xFFFFFFFF
+        rows, rules = rules_by_key(keys)
         endings, lengths = affixes_of(rules), cuts_of(rules)
         scored = (lengths < cuts.counts[rows]) & (endings < likeliest.shape[1])
         cells = ((starts[rows] + lengths) * likeliest.shape[1] + endings) * scored
@@ -126,9 +126,9 @@ def _bases(forms: Words, knowledge: Knowledge) -> tuple[np.ndarray, Words, np.nd
         return everyone, forms, np.zeros(len(forms))
     backwards = beginnings(forms.strings, PREFIX_DEPTH)
     found = [evidence.prefixes.predict(backwards) for evidence in knowledge.evidence.values()]
-    entries = [*(_keys(f.rows, f.rules) for f in found), _keys(everyone, UNCHANGED)]
-    keys, sums = _sums(entries, [f.shares for f in found])
-    rows, rules, probabilities = keys >> 32, keys & 0xFFFFFFFF, sums[:-1].max(0)
+    entries = [*(rule_keys(f.rows, f.rules) for f in found), rule_keys(everyone, UNCHANGED)]
+    keys, sums = sums_by_key(entries, [f.shares for f in found])
+    (rows, rules), probabilities = rules_by_key(keys), sums[:-1].max(0)
     leaves_stem = backwards.lengths[rows] > cuts_of(rules) + 1
     changed = ((rules != UNCHANGED) & (probabilities > LIKELY_PREFIX) & leaves_stem).nonzero()[0]
     kept = np.concatenate([(rules == UNCHANGED).nonzero()[0], changed])
@@ -159,11 +159,16 @@ def _chains(
     return likely[rows], rules, shares, chained
 
 
-def _keys(rows: np.ndarray, rules: np.ndarray | int) -> np.ndarray:
+def rule_keys(rows: np.ndarray, rules: np.ndarray | int) -> np.ndarray:
     return (rows << 32) + rules
 
 
-def _sums(
+def rules_by_key(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and the rules."""
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+def sums_by_key(
     keys: Sequence[np.ndarray], values: Sequence[np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys, and [lists, keys] the sum of each list's values. The last list of keys
