@@ -109,9 +109,25 @@ def write_json(path: StrPath, value: Any, indent: int | None = None) -> None:
     write_text(path, json.dumps(value, ensure_ascii=False, indent=indent) + "\n")
 
 
+def write_compressed(path: Path, content: bytes) -> None:
+    from xopen import xopen
+
+    with xopen(path, "wb", compresslevel=9, threads=0) as file:
+        file.write(content)
+
+
+def read_compressed(path: StrPath) -> bytes:
+    from xopen import xopen
+
+    with xopen(path, "rb", threads=0) as file:
+        return file.read()
+
+
 def read_json(path: StrPath) -> Any:
     try:
-        return json.loads(Path(path).read_bytes())
+        return json.loads(
+            read_compressed(path) if Path(path).suffix == ".zst" else Path(path).read_bytes()
+        )
     except ValueError as error:
         raise InputError.at(path, f"the file is damaged ({error})") from None
 

@@ -6,23 +6,16 @@ from functools import cached_property
 from itertools import filterfalse
 
 import numpy as np
-import regex
 
 from unilemma.core.running_text import BOUNDARY
 from unilemma.lemmatizer.casing import INSIDE, Casing
 from unilemma.lemmatizer.lexicon import Lexicon
 from unilemma.lemmatizer.overrides import Overrides
-from unilemma.text.spelling import Spelling, normalized
+from unilemma.text.spelling import Spelling, as_capitals
 
 MIN_RUN = 3  # fewer unknown words in capitals, among others, are taken for acronyms
 LONGEST_ACRONYM = 3  # of those that could be mistaken for a word with accents
-_ACCENT = regex.compile(r"\P{Canonical_Combining_Class=0}")
 _LETTER = re.compile(r"[^\W\d_]")
-
-
-def _as_capitals(words: list[str]) -> list[str]:
-    """Capitals often go without accents, and in Greek nearly always."""
-    return _ACCENT.sub("", normalized("NFD", "\0".join(words).upper())).split("\0")
 
 
 @dataclass
@@ -40,7 +33,10 @@ class Headings:
         ):
             return
         # A word of a script without capitals ends a heading too.
-        has_lower = ~upper & np.fromiter(map(bool, map(_LETTER.search, types)), bool, len(types))
+        has_lower = np.fromiter(map(str.isalpha, types), bool, len(types))
+        mixed = (~has_lower).nonzero()[0]
+        has_lower[mixed] = [bool(_LETTER.search(types[i])) for i in mixed.tolist()]
+        has_lower &= ~upper
         places, sentences = upper[text].nonzero()[0], (text == BOUNDARY).cumsum()
         runs = (has_lower[text] | (text == BOUNDARY)).cumsum()[places]
         lengths = np.bincount(runs)[runs]
@@ -60,7 +56,7 @@ class Headings:
         if not in_heading and (len(word) == 1 or not word.isalpha() or is_label):
             return token
         if self._spelled(word) is None and (in_heading or len(word) > LONGEST_ACRONYM):
-            word = self._accented.get(written, word)
+            word = self._with_accents(written) or word
         usual = self._spelled(word) or (word if in_heading and word.isalpha() else token)
         return token if usual == written else usual
 
@@ -71,9 +67,13 @@ class Headings:
             )
         return self.casing.usual_spelling(word) or (word if self.lexicon.knows(word) else None)
 
+    def _with_accents(self, capitals: str) -> str | None:
+        listed = filterfalse(str.isascii, reversed(self.lexicon.table_forms_like(capitals)))
+        return self._accented.get(capitals) or next(listed, None)
+
     @cached_property
     def _accented(self) -> dict[str, str]:
-        """Known words by their capitals, the more trusted last."""
-        words = (*self.lexicon.table_forms(), *self.casing.words(), *self.lexicon.labelled)
+        """The words of the text and the labels by their capitals, the more trusted last."""
+        words = (*self.casing.words(), *self.lexicon.labelled)
         accented = list(filterfalse(str.isascii, words))
-        return dict(zip(_as_capitals(accented), accented))
+        return dict(zip(as_capitals("\0".join(accented)).split("\0"), accented))

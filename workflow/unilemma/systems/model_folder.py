@@ -1,5 +1,6 @@
 """A model on disk: weights and plain data, with a manifest that shows any damage."""
 
+import json
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -7,7 +8,14 @@ from typing import Any, TypeVar
 
 from unilemma import __version__
 from unilemma.core.errors import InputError
-from unilemma.core.files import StrPath, file_hash, read_json, replacing, write_json
+from unilemma.core.files import (
+    StrPath,
+    file_hash,
+    read_json,
+    replacing,
+    write_compressed,
+    write_json,
+)
 from unilemma.systems import find_system
 from unilemma.systems.base import System
 
@@ -20,6 +28,7 @@ _OWN_FILES = re.compile(
     r"(model|casing|lexicon|tokenizer|variants|counts|network|ranker|tagger|weights)"
     r"\.(json|safetensors|crfsuite)(\.zst)?"
 )
+_MOST_PLAIN_BYTES = 100_000  # a larger part is compressed
 Part = TypeVar("Part")
 
 
@@ -35,9 +44,8 @@ def check_replaceable(folder: StrPath) -> None:
             ours = names <= {MANIFEST, *manifest["files"]}
         except InputError:
             begun = MANIFEST in names and b'"unilemma"' in (path / MANIFEST).read_bytes()[:100]
-            ours = (begun or {"casing.json", "lexicon.json"} <= names) and all(
-                map(_OWN_FILES.fullmatch, names)
-            )
+            has_parts = {"casing", "lexicon"} <= {name.partition(".")[0] for name in names}
+            ours = (begun or has_parts) and all(map(_OWN_FILES.fullmatch, names))
         if ours or not names:
             return
     raise InputError.at(folder, "it holds something other than a model; choose another name")
@@ -52,10 +60,18 @@ def write_model(
         draft.mkdir()
         system.save(draft)
         for part, value in parts.items():
-            write_json(draft / f"{part}.json", value)
+            _write_part(draft / f"{part}.json", value)
         files = {path.name: file_hash(path) for path in sorted(draft.iterdir())}
         head = {"format": FORMAT, "unilemma": __version__, "system": name}
         write_json(draft / MANIFEST, {**head, **description, "files": files}, indent=1)
+
+
+def _write_part(path: Path, value: Any) -> None:
+    content = json.dumps(value, ensure_ascii=False).encode()
+    if len(content) > _MOST_PLAIN_BYTES:
+        write_compressed(path.with_suffix(".json.zst"), content)
+    else:
+        path.write_bytes(content)
 
 
 def read_manifest(folder: StrPath) -> dict[str, Any]:
@@ -92,9 +108,9 @@ def read_part(
     folder: StrPath, manifest: Mapping[str, Any], name: str, build: Callable[[Any], Part]
 ) -> Part | None:
     """One of the `parts` of `write_model`, if the model has it."""
-    path = Path(folder, f"{name}.json")
-    if path.name not in manifest["files"]:
+    if not (found := {f"{name}.json", f"{name}.json.zst"} & manifest["files"].keys()):
         return None
+    path = Path(folder, found.pop())
     try:
         return build(read_json(path))
     except (KeyError, TypeError) as error:

@@ -27,6 +27,7 @@ _LOOK_ALIKES = {
 _PLAIN_MARKS = str.maketrans({c: plain for plain, alike in _LOOK_ALIKES.items() for c in alike})
 _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES.values())}]")
 _PILE_OF_MARKS = regex.compile(r"(\p{M}{32})")
+_ACCENT = regex.compile(r"\P{Canonical_Combining_Class=0}")
 _DOTLESS_I = {"az", "tr"}
 _TWO_LETTER_CODES = {
     "aze": "az",
@@ -60,6 +61,12 @@ def normalized(form: Literal["NFC", "NFD"], text: str) -> str:
     if unicodedata.is_normalized(form, text):
         return text
     return "".join([unicodedata.normalize(form, part) for part in _PILE_OF_MARKS.split(text)])
+
+
+def as_capitals(text: str) -> str:
+    """Capitals often go without accents, and in Greek nearly always."""
+    upper = text.upper()
+    return upper if upper.isascii() else _ACCENT.sub("", normalized("NFD", upper))
 
 
 def plain_marks(text: str) -> str:

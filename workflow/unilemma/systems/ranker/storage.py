@@ -15,6 +15,7 @@ import numpy as np
 import safetensors.numpy
 
 from unilemma.core.errors import InputError
+from unilemma.core.files import read_compressed, write_compressed
 
 Part = TypeVar("Part")
 DESCRIPTION, ARRAYS = "ranker.json", "ranker.safetensors.zst"
@@ -40,8 +41,6 @@ def narrowed(values: np.ndarray) -> np.ndarray:
 
 
 def save_parts(root: object, folder: Path) -> None:
-    from xopen import xopen
-
     arrays: dict[str, np.ndarray] = {}
 
     def plain(value: Any, path: str, half: bool = False) -> Any:
@@ -59,16 +58,12 @@ def save_parts(root: object, folder: Path) -> None:
         return value
 
     (folder / DESCRIPTION).write_bytes(json.dumps(plain(root, ""), ensure_ascii=False).encode())
-    with xopen(folder / ARRAYS, "wb", compresslevel=9, threads=0) as file:
-        file.write(safetensors.numpy.save(arrays))
+    write_compressed(folder / ARRAYS, safetensors.numpy.save(arrays))
 
 
 def load_parts(kind: type[Part], folder: Path, description: Any) -> Part:
     """`description` is what the folder's DESCRIPTION holds."""
-    from xopen import xopen
-
-    with xopen(folder / ARRAYS, "rb", threads=0) as file:
-        arrays = safetensors.numpy.load(file.read())
+    arrays = safetensors.numpy.load(read_compressed(folder / ARRAYS))
 
     def build(kind: Any, value: Any, path: str, kinds: Any = None) -> Any:
         origin, arguments = typing.get_origin(kind), typing.get_args(kind)
