@@ -15,6 +15,8 @@ import unilemma
 from support import UNILEMMA, cli, conllu, dump, flextext, lift, page, run_capped, workbook
 from unilemma.core import reading
 from unilemma.core.files import replacing
+from unilemma.lemmatizer import lemmatizer
+from unilemma.systems.ranker import model as ranker_model
 
 
 @pytest.fixture(scope="module")
@@ -268,3 +270,19 @@ def test_a_folder_comes_back_if_its_replacement_fails(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "model") as draft:
         draft.mkdir()
     assert [path.name for path in tmp_path.rglob("*")] == ["model", "old"]
+
+
+def test_the_size_of_a_batch_changes_no_lemma(model, write, monkeypatch):
+    path = write("text", "Tur ir SIENAS un siena. Siena ir Liepājā, un sienas ir koki.\n" * 20)
+    loaded = unilemma.load(model)
+    sentences = loaded.tokenize(path.read_text("utf-8"))
+    analyses = loaded.analyse(sentences)
+    rows = ([f"{w}\t{a.lemma}\n" for w, a in zip(*pair)] for pair in zip(sentences, analyses))
+    expected = "".join(row for sentence in rows for row in (*sentence, "\n"))
+    assert cli("lemmatize", model, path).stdout == expected
+    monkeypatch.setattr(lemmatizer, "LARGE_BATCH_TOKENS", 25)
+    monkeypatch.setattr(ranker_model, "_CONTESTED_TOKENS", 3)
+    assert cli("lemmatize", model, path).stdout == expected
+    again = unilemma.load(model).analyse(sentences)
+    confidences = ([a.confidence for s in found for a in s] for found in (again, analyses))
+    assert next(confidences) == pytest.approx(next(confidences))

@@ -251,3 +251,22 @@ def test_tokenizing_imports_nothing_slow():
         text=True,
         check=True,
     )
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(
+                ["a", "B", "ab", "Dr", "Xy", "zum", "Zum", "πώς", "abcde", "ABCDE", "猫"]
+            ),
+            st.sampled_from(["", *",.;:?!)"]),
+        ),
+        max_size=30,
+    )
+)
+def test_a_word_and_its_mark_are_cut_alike_whatever_came_before(chunks):
+    text = " ".join(map("".join, chunks))
+    stored = learned("Dr.=Dr.", ["zum>zu+dem Haus|.", "ab: a|, B. ab|!"], language="de").stored()
+    plainly = load_tokenizer(stored)
+    plainly.marks.shape_of = lambda *_: None
+    assert load_tokenizer(stored).tokens(text) == plainly.tokens(text)

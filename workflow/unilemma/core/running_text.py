@@ -1,6 +1,7 @@
 """Tokenized text as numbers: what sampling hands to a system that learns from raw text."""
 
 import itertools
+import math
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -23,12 +24,15 @@ class RunningText:
     tokens: np.ndarray  # indices into `words`
 
     @classmethod
-    def of(cls, sentences: Iterable[Iterable[str]]) -> Self:
+    def of(cls, sentences: Iterable[Iterable[str]], enough: float = math.inf) -> Self:
+        """It takes no further sentence once it has `enough` tokens."""
         numbers: dict[str, int] = defaultdict(itertools.count(1).__next__, {"": BOUNDARY})
         tokens = array("i", [BOUNDARY])
         for sentence in sentences:
             tokens.extend(map(numbers.__getitem__, sentence))
             tokens.append(BOUNDARY)
+            if len(tokens) >= enough:
+                break
         return cls(list(numbers), np.array(tokens, dtype=np.int32))
 
     def __len__(self) -> int:

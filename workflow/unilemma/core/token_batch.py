@@ -1,36 +1,22 @@
 """Tokens to lemmatize, as arrays, so that nothing is done twice for one type."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from unilemma.core.example import Example
-from unilemma.core.running_text import BOUNDARY
-
-
-def number_tokens(sentences: Sequence[Sequence[str]]) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The types, after an empty one for BOUNDARY; the text as their numbers, with BOUNDARY around
-    each sentence; and where in that text the tokens are."""
-    types: dict[str, int] = defaultdict(itertools.count(1).__next__)
-    boundaries = np.arange(1, len(sentences) + 1).repeat(list(map(len, sentences)))
-    places, tokens = (
-        np.arange(len(boundaries)) + boundaries,
-        itertools.chain.from_iterable(sentences),
-    )
-    text = np.full(len(places) + len(sentences) + 1, BOUNDARY)
-    text[places] = np.fromiter(map(types.__getitem__, tokens), np.int64, len(places))
-    return ["", *types], text, places
+from unilemma.core.running_text import BOUNDARY, RunningText
 
 
 @dataclass(frozen=True)
 class TokenBatch:
     written: Sequence[str]  # [types]: with their capitals
     forms: Sequence[str]  # [types]: normalised
-    text: np.ndarray  # see `number_tokens`
+    text: np.ndarray  # see `RunningText.tokens`
     places: np.ndarray  # [tokens]: those that are to be lemmatized
     tags: Sequence[str] | None = None  # [tokens]; empty for a token without any
 
@@ -49,10 +35,12 @@ class TokenBatch:
 
     @classmethod
     def of_sentences(cls, sentences: Sequence[Sequence[str]], fold: Callable[[str], str]) -> Self:
-        types, text, places = number_tokens(sentences)
-        return cls(types, list(map(fold, types)), text, places)
+        text = RunningText.of(sentences)
+        boundaries = np.arange(1, len(sentences) + 1).repeat(list(map(len, sentences)))
+        places = np.arange(len(boundaries)) + boundaries
+        return cls(text.words, list(map(fold, text.words)), text.tokens.astype(np.int64), places)
 
-    @property
+    @cached_property
     def types(self) -> np.ndarray:
         """[tokens]"""
         return self.text[self.places]
@@ -64,6 +52,15 @@ class TokenBatch:
         owners = edges.searchsorted(self.places) - 1
         positions = self.places - edges[owners] - 1
         return [Example(sentences[s], p) for s, p in zip(owners.tolist(), positions.tolist())]
+
+
+def for_types(test: Callable[[str], bool], types: Sequence[str], numbers: np.ndarray) -> np.ndarray:
+    """The test's answer for each of the numbered types, which is asked once a type."""
+    answers = np.zeros(len(types), dtype=bool)
+    answers[numbers] = True
+    distinct = answers.nonzero()[0]
+    answers[distinct] = list(map(test, map(types.__getitem__, distinct.tolist())))
+    return answers[numbers]
 
 
 class Choices(NamedTuple):

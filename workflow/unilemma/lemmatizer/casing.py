@@ -205,6 +205,8 @@ def _with_capitals_of(form: str, lemma: str, spelling: Spelling) -> str:
 
     The lemma may start inside the form, as `Themba` does in `uThemba`.
     """
+    if form[1:].islower() and form[0].isupper() and spelling.fold(form[0]) == lemma[:1]:
+        return form[0] + lemma[1:]  # the usual case, without the loop
     capital = next((i for i, letter in enumerate(form) if letter != letter.lower()), 0)
     starts_there = spelling.fold(form[capital:]).startswith(lemma[:MIN_SHARED_STEM])
     letters, place = [], capital if starts_there else 0

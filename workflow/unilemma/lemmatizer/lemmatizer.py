@@ -5,6 +5,7 @@ import itertools
 import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -12,7 +13,8 @@ import numpy as np
 
 from unilemma.core.errors import InputError
 from unilemma.core.files import StrPath
-from unilemma.core.token_batch import Choices, TokenBatch, number_tokens
+from unilemma.core.running_text import RunningText
+from unilemma.core.token_batch import Choices, TokenBatch, for_types
 from unilemma.lemmatizer.annotating import Sentence, annotate
 from unilemma.lemmatizer.casing import Casing
 from unilemma.lemmatizer.headings import Headings
@@ -27,7 +29,9 @@ from unilemma.text.stored import load_tokenizer
 from unilemma.text.tokens import ADDRESS, Tokenizer
 from unilemma.text.variants import Variants
 
-BATCH_TOKENS = 150_000  # more than most pieces of a file have, so that those stay whole
+# More than most pieces of a file have, so that those stay whole. The second is for a system that
+# works by type, where no object is made for each token.
+BATCH_TOKENS, LARGE_BATCH_TOKENS = 150_000, 600_000
 _REMEMBERED = 1 << 17
 _DIGITS = re.compile(r"\d+")
 
@@ -63,7 +67,6 @@ class Lemmatizer:
     def __post_init__(self) -> None:
         self._headings = Headings(self.spelling, self.casing, self.lexicon, self.overrides)
         self._type = functools.lru_cache(_REMEMBERED)(self._normalise)
-        self._finished = functools.lru_cache(_REMEMBERED)(self._finish)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), tuple(getattr(self, part.name) for part in fields(self))
@@ -104,8 +107,7 @@ class Lemmatizer:
 
     def tokenize(self, text: str) -> list[list[str]]:
         """Sentences of words. A line break always ends a sentence."""
-        lines = _checked(text).splitlines()
-        return [sentence for line in lines for sentence in self.tokenizer.split(line)]
+        return list(self.tokenizer.split_lines(_checked(text)))
 
     def annotate(self, text: str) -> list[Sentence]:
         """Sentences of words, each with its lemma and its place in the text as it was given."""
@@ -119,23 +121,36 @@ class Lemmatizer:
         `tags` gives each token its part of speech and any features, as in "NOUN|Case=Gen", or "".
         """
         result: list[list[str]] = []
-        for batch, batch_tags in _batches(sentences, tags):
-            types, tokens, choices = self._choose(batch, batch_tags, best_only=True)
-            best = choices.numbers[choices.starts[:-1]]
-            finished, numbers = self._finish_all(types, tokens, choices.lemmas, best, slice(None))
-            lemmas = np.array([lemma for lemma, _ in finished], dtype=object)[numbers].tolist()
-            for token, lemma in self.overrides.by_tag(tokens):
-                lemmas[token] = lemma
-            result += _by_sentence(lemmas, batch)
+        for batch, batch_tags in _batches(sentences, tags, self.batch_tokens):
+            lemmas, numbers = self.lemmas_of(_numbered(batch), batch_tags)
+            result += _by_sentence(np.array(lemmas, dtype=object)[numbers].tolist(), batch)
         return result
+
+    @property
+    def batch_tokens(self) -> int:
+        """How many `lemmas_of` should be given at a time."""
+        return LARGE_BATCH_TOKENS if self.system.works_by_type else BATCH_TOKENS
+
+    def lemmas_of(
+        self, text: RunningText, tags: list[str] | None = None
+    ) -> tuple[list[str], np.ndarray]:
+        """For one batch: some lemmas, and which each token has. Two types never share one."""
+        types, tokens, choices = self._choose(text, tags, best_only=True)
+        best = choices.numbers[choices.starts[:-1]]
+        finished, numbers = self._finish_all(types, tokens, choices.lemmas, best, slice(None))
+        lemmas = [lemma for lemma, _ in finished]
+        for token, lemma in self.overrides.by_tag(tokens):
+            numbers[token] = len(lemmas)
+            lemmas.append(lemma)
+        return lemmas, numbers
 
     def analyse(
         self, sentences: Iterable[Sequence[str]], tags: Tags | None = None
     ) -> list[list[Analysis]]:
         """Like `lemmatize`, with each lemma's confidence, source and alternatives."""
         result: list[list[Analysis]] = []
-        for batch, batch_tags in _batches(sentences, tags):
-            types, tokens, choices = self._choose(batch, batch_tags, best_only=False)
+        for batch, batch_tags in _batches(sentences, tags, BATCH_TOKENS):
+            types, tokens, choices = self._choose(_numbered(batch), batch_tags, best_only=False)
             analyses = list(self._analyses(types, tokens, choices))
             for token, lemma in self.overrides.by_tag(tokens):
                 analyses[token] = Analysis(lemma, 1.0, "override", [])
@@ -143,20 +158,12 @@ class Lemmatizer:
         return result
 
     def _choose(
-        self, sentences: Sequence[Sequence[str]], tags: list[str] | None, best_only: bool
+        self, text: RunningText, tags: list[str] | None, best_only: bool
     ) -> tuple[list[str], TokenBatch, Choices]:
-        try:
-            types, text, places = number_tokens(sentences)
-            if "" in types[1:] or set(map(type, types)) != {str}:
-                raise TypeError
-        except TypeError:
-            tokens = itertools.chain.from_iterable(sentences)
-            if wrong := [token for token in tokens if not (isinstance(token, str) and token)]:
-                cause = f"A token must be a string that is not empty, not {wrong[0]!r:.60}."
-                raise InputError(cause) from None
-        self._headings.rewrite(types, text)
+        types, tokens = text.words.copy(), text.tokens.astype(np.int64)
+        self._headings.rewrite(types, tokens)
         written, forms = zip(*map(self._type, types))
-        batch = TokenBatch(written, forms, text, places, tags)
+        batch = TokenBatch(written, forms, tokens, tokens.nonzero()[0], tags)
         return types, batch, self.system.choose(batch, best_only)
 
     def _finish_all(
@@ -171,15 +178,15 @@ class Lemmatizer:
         capital = np.fromiter(map(operator.is_not, batch.written, batch.forms), bool, len(types))
         own = batch.types[tokens]
         opens_here = capital[own]
-        before = batch.text[batch.places[tokens][opens_here] - 1].tolist()
-        opens_here[opens_here.nonzero()] = list(map(opens, map(types.__getitem__, before)))
-        keys, found = np.unique((numbers * len(types) + own) * 2 + opens_here, return_inverse=True)
-        which, owners = np.divmod(keys // 2, len(types))
-        words, chosen = (
-            map(types.__getitem__, owners.tolist()),
-            map(lemmas.__getitem__, which.tolist()),
+        before = batch.text[batch.places[tokens][opens_here] - 1]
+        opens_here[opens_here.nonzero()] = for_types(opens, types, before)
+        keys, found = np.unique((own * len(lemmas) + numbers) * 2 + opens_here, return_inverse=True)
+        owners, which = (part.tolist() for part in np.divmod(keys // 2, len(lemmas)))
+        words = (
+            map(spellings.__getitem__, owners) for spellings in (types, batch.written, batch.forms)
         )
-        return list(map(self._finished, words, chosen, (keys % 2 > 0).tolist())), found
+        chosen = map(lemmas.__getitem__, which)
+        return list(map(self._finish, *words, chosen, (keys % 2 > 0).tolist())), found
 
     def _analyses(
         self, types: list[str], batch: TokenBatch, choices: Choices
@@ -210,9 +217,10 @@ class Lemmatizer:
         form = self.variants.form(self.spelling.fold(written) or "_", self.lexicon.knows)
         return written, written if form == written else form
 
-    def _finish(self, token: str, lemma: str, opening: bool) -> tuple[str, str | None]:
+    def _finish(
+        self, token: str, written: str, form: str, lemma: str, opening: bool
+    ) -> tuple[str, str | None]:
         """The lemma as users see it, and its source if that is not the system."""
-        written, form = self._type(token)
         if override := self.overrides.plain and self.overrides.of_form(written, form):
             return override, "override"
         if form not in self.lexicon.labelled and self._is_copied(written, form, lemma):
@@ -240,17 +248,28 @@ def _checked(text: str) -> str:
     return text
 
 
+def _numbered(sentences: Sequence[Sequence[str]]) -> RunningText:
+    with suppress(TypeError):
+        text = RunningText.of(sentences)
+        if len(text) == sum(map(len, sentences)) and set(map(type, text.words)) == {str}:
+            return text
+    tokens = itertools.chain.from_iterable(sentences)
+    if wrong := [token for token in tokens if not (isinstance(token, str) and token)]:
+        raise InputError(f"A token must be a string that is not empty, not {wrong[0]!r:.60}.")
+    return RunningText.of(sentences)  # of subclasses of str
+
+
 def _by_sentence(items: list[Item], sentences: Iterable[Sized]) -> list[list[Item]]:
     ends = itertools.accumulate(map(len, sentences), initial=0)
     return [items[start:end] for start, end in itertools.pairwise(ends)]
 
 
 def _batches(
-    sentences: Iterable[Sequence[str]], tags: Tags | None
+    sentences: Iterable[Sequence[str]], tags: Tags | None, size: int
 ) -> Iterator[tuple[list[Sequence[str]], list[str] | None]]:
     """Batches of sentences, each with its tokens' tags if there are any."""
     remaining = iter(tags if isinstance(tags, Iterable) else ())
-    for batch in batches(sentences):
+    for batch in _sentence_batches(sentences, size):
         found = list(itertools.islice(remaining, len(batch)))
         sizes = [
             len(own) if isinstance(own, Sized) and not isinstance(own, str) else -1 for own in found
@@ -261,7 +280,9 @@ def _batches(
         yield batch, flat if any(flat) else None
 
 
-def batches(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+def _sentence_batches(
+    sentences: Iterable[Sequence[str]], enough: int
+) -> Iterator[list[Sequence[str]]]:
     if not isinstance(sentences, Iterable):
         raise InputError(f"Expected a list of sentences, not {sentences!r:.60}.")
     batch, size = [], 0
@@ -272,7 +293,7 @@ def batches(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]
             )
         batch.append(sentence)
         size += len(sentence) + 1
-        if size >= BATCH_TOKENS:
+        if size >= enough:
             yield batch
             batch, size = [], 0
     if batch:

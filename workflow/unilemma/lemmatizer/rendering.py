@@ -6,8 +6,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from unilemma.core.files import StrPath
 from unilemma.core.reading import Lines
+from unilemma.core.running_text import BOUNDARY, RunningText
 from unilemma.core.source import Source
 from unilemma.formats import conllu
 from unilemma.formats.conllu_block import Block
@@ -38,6 +41,11 @@ def rows(model: Lemmatizer, details: bool, piece: Piece) -> list[Sequence[str]]:
 
 
 def tsv(model: Lemmatizer, details: bool, piece: Piece) -> str:
+    if isinstance(piece, Text) and not details:
+        sentences, parts = model.tokenizer.split_lines(piece.lines.text), []
+        while text := RunningText.of(sentences, model.batch_tokens):
+            parts.append(_two_columns(text, *model.lemmas_of(text)))
+        return "".join(parts)
     return "".join(["\n".join(map("\t".join, s)) + "\n\n" for s in _rows(model, details, piece)])
 
 
@@ -97,6 +105,15 @@ def _rows(model: Lemmatizer, details: bool, piece: Piece) -> Iterable[Iterable[S
     if not details:
         return map(zip, sentences, model.lemmatize(sentences, tags))
     return (map(_details, *pair) for pair in zip(sentences, model.analyse(sentences, tags)))
+
+
+def _two_columns(text: RunningText, lemmas: list[str], numbers: np.ndarray) -> str:
+    """Each distinct row is set once."""
+    tokens, types = text.tokens[1:], np.zeros(len(lemmas), dtype=np.int64)
+    is_word, order = tokens != BOUNDARY, np.full(len(tokens), len(lemmas))
+    types[numbers], order[is_word] = tokens[is_word], numbers
+    distinct = [f"{text.words[own]}\t{lemma}\n" for own, lemma in zip(types.tolist(), lemmas)]
+    return "".join(np.array([*distinct, "\n"], dtype=object)[order].tolist())
 
 
 def _details(form: str, analysis: Analysis) -> Sequence[str]:

@@ -20,7 +20,9 @@ from unilemma.lemmatizer.lemmatizer import Lemmatizer
 from unilemma.lemmatizer.rendering import Piece, Text
 
 _TAIL = 100  # characters, which is enough to show how a passage ends
-_JOINED_PASSAGES = 4  # CoNLL-U has few words for its size, and a call costs for each of its types
+# A call costs for each of its types, so blocks are joined where that takes little memory: in
+# CoNLL-U, which has few words for its size, and in text for which no object is made for each token.
+_JOINED_BLOCKS = 4
 _BY_ENDING = {
     **dict.fromkeys((".tsv", *SPREADSHEET_ENDINGS), "tsv"),
     **dict.fromkeys((".conllu", ".conllup"), "conllu"),
@@ -69,8 +71,10 @@ def lemmatize_files(
         are_conllu = len(encodings) == len(paths)
         format = format or ("conllu" if are_conllu else "tsv")
         run = partial(parallel_map, workers=workers, is_urgent=lambda piece: piece.lines.pause)
-        pieces = _pieces(files, as_one_file=format == "conllu")
-        if ending(output) in SPREADSHEET_ENDINGS:
+        is_sheet = ending(output) in SPREADSHEET_ENDINGS
+        joins_text = model.system.works_by_type and format == "tsv" and not (details or is_sheet)
+        pieces = _pieces(files, format == "conllu", joins_text)
+        if is_sheet:
             rows = itertools.chain.from_iterable(
                 run(partial(rendering.rows, model, details), pieces)
             )
@@ -88,34 +92,42 @@ def lemmatize_files(
             )
 
 
-def _pieces(files: Iterable[AbstractContextManager[Input]], as_one_file: bool) -> Iterator[Piece]:
+def _pieces(
+    files: Iterable[AbstractContextManager[Input]], as_one_file: bool, joins_text: bool
+) -> Iterator[Piece]:
     columns = None
     for opening in files:
         with opening as file:
-            for piece in _pieces_of(file):
+            for piece in _pieces_of(file, joins_text):
                 own = piece.columns if isinstance(piece, conllu.Passage) else conllu.STANDARD
                 if as_one_file and piece.lines.text and own != (columns := columns or own):
                     raise InputError.at(file.path, "its columns are not those of the first input")
                 yield piece
 
 
-def _pieces_of(file: Input) -> Iterator[Piece]:
+def _pieces_of(file: Input, joins_text: bool) -> Iterator[Piece]:
     if file.format is Format.DUMP:
         yield from _articles(file)
     elif file.format is Format.TEXT:
-        start = 0
-        for lines in file.blocks():
-            yield Text(lines, file.path, start)
-            start += len(lines.text)
+        # The first pieces are small, so that even a short text is shared among workers.
+        sizes = itertools.chain(range(1, _JOINED_BLOCKS), itertools.repeat(_JOINED_BLOCKS))
+        yield from _joined(_texts(file), sizes if joins_text else itertools.repeat(1))
     else:
-        yield from _joined_passages(passages_of(file))
+        yield from _joined(passages_of(file), itertools.repeat(_JOINED_BLOCKS))
 
 
-def _joined_passages(passages: Iterator[conllu.Passage]) -> Iterator[conllu.Passage]:
-    for first in passages:
+def _texts(file: Input) -> Iterator[Text]:
+    start = 0
+    for lines in file.blocks():
+        yield Text(lines, file.path, start)
+        start += len(lines.text)
+
+
+def _joined(pieces: Iterator[Piece], sizes: Iterable[int]) -> Iterator[Piece]:
+    for first, size in zip(pieces, sizes):
         parts = [first.lines]
-        while len(parts) < _JOINED_PASSAGES and not parts[-1].pause:
-            if not (following := next(passages, None)):
+        while len(parts) < size and not parts[-1].pause:
+            if not (following := next(pieces, None)):
                 break
             parts.append(following.lines)
         text = "".join(part.text for part in parts)

@@ -46,6 +46,8 @@ class System(ABC):
     summary: Mapping[str, Any] = {}
     # Whether held-out labels have shown that its probabilities match its accuracy.
     calibrated = False
+    # Whether `choose` costs by its batch's types and little by its tokens, so that large ones pay.
+    works_by_type = False
 
     @classmethod
     @abstractmethod

@@ -141,7 +141,9 @@ class LearnedTokenizer(Tokenizer):
     def words_of(self, form: str, rival: bool = False) -> Sequence[str]:
         words = self.words
         if form.isalpha() and not (
-            words.splits or words.rivals or UNSPACED.match(form) or "ʼ" in form
+            words.splits
+            or words.rivals
+            or (not form.isascii() and (UNSPACED.match(form) or "ʼ" in form))
         ):
             return (form,)
         key = self.key(form)
@@ -169,6 +171,8 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
         self.items_of: Callable[[str, bool], Iterable[Item]] = items_of
         self.ambiguous: set[str] = set()
         self.in_context: dict[tuple[str, str, bool], list[list[Item]]] = {}
+        # By a shape and what follows: all but the word's own items, if the mark is cut off
+        self.after_word: dict[tuple[object, str | None], list[list[Item]]] = {}
 
     def __missing__(self, chunk: str) -> tuple[Item, ...] | None:
         tokenizer, found = self.tokenizer, None
@@ -177,7 +181,7 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
         elif is_plain(chunk):
             found = tuple(self.items_of(tokenizer.spelling.clean(chunk), False))
         elif not tokenizer.may_end_sentence(chunk):
-            found = tuple(self._items(tokenizer.forms(chunk, ""), False))
+            found = tuple(self._decide(chunk, None, False)[0])
         _remember(self, chunk, found, len(chunk))
         return found
 
@@ -186,6 +190,25 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
         for form in forms:
             items += self.items_of(form, rival)
         return items
+
+    def _decide(self, chunk: str, following: str | None, rival: bool) -> list[list[Item]]:
+        """As `_parts`. `following` is None for a chunk that cannot end a sentence."""
+        tokenizer, word, mark = self.tokenizer, chunk[:-1], chunk[-1]
+        # Most chunks that are not plain are a word and a mark.
+        is_word = is_plain(word) and tokenizer.spelling.clean(word) == word and self[word]
+        shape = tokenizer.marks.shape_of(word, mark, tokenizer.key(word)) if is_word else None
+        if (shape, following) in self.after_word:
+            first, *others = self.after_word[shape, following]
+            return [list(self[word] or ()) + first, *others]
+        forms = tokenizer.forms(chunk, following or "")
+        parts: list[list[str]] = (
+            [forms] if following is None else tokenizer.by_sentence(forms, following)
+        )
+        if shape and forms == [word, mark]:
+            self.after_word[shape, following] = [
+                self._items(p, rival) for p in ([mark], *parts[1:])
+            ]
+        return [self._items(part, rival) for part in parts]
 
     def _parts(self, chunks: Sequence[str], index: int, following: str) -> list[list[Item]]:
         """A chunk's items, with a new list wherever a sentence has ended."""
@@ -197,8 +220,7 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
             rival = sum(tokenizer.words.rival_weights.get(name, 0) for name in features) > 0
         parts = self.in_context.get((chunk, following, rival))
         if parts is None:
-            forms = tokenizer.forms(chunk, following)
-            parts = [self._items(part, rival) for part in tokenizer.by_sentence(forms, following)]
+            parts = self._decide(chunk, following, rival)
             _remember(self.in_context, (chunk, following, rival), parts, len(chunk))
         return parts
 

@@ -26,7 +26,7 @@ _WITHIN_WORDS = regex.compile(r"[-'_\p{Word_Break=MidLetter}\p{Word_Break=Extend
 _WITHIN_NUMBERS = regex.compile(r"[-.:'\p{Word_Break=MidNum}\p{Word_Break=MidNumLet}]")
 _HEBREW = regex.compile(r"\p{Word_Break=Hebrew_Letter}")
 _WORDLIKE = LETTERS, DIGITS
-_COMMON_MARKS = ",.:;?!)"
+_COMMON_MARKS = ",.:?!)"  # not ";", which is a question mark after Greek words
 
 
 class Atom(NamedTuple):
@@ -160,21 +160,14 @@ class Marks:
         forms = (form[:-1] for form in self.forms)
         return frozenset([*names, *forms, *map(str.lower, self.abbreviations)])
 
-    @functools.cached_property
-    def _stays(self) -> dict[tuple[str, str, str, int], bool]:
-        return {}
+    def shape_of(self, word: str, mark: str, key: str) -> tuple[str, str, int] | None:
+        """For a plain word with a common mark after it. Chunks of one shape are cut alike, and
+        end a sentence alike."""
+        if mark not in _COMMON_MARKS or key in self._named:
+            return None
+        return mark, _shape(word), min(len(word), _LONG_WORD)
 
     def cut(self, chunk: str, following: str, key: Callable[[str], str]) -> list[str]:
-        word, mark = chunk[:-1], chunk[-1]
-        if mark not in _COMMON_MARKS or not is_plain(word) or key(word) in self._named:
-            return self._cut(chunk, following, key)
-        # Most chunks are a word and a mark, and all words of one shape and length fare alike.
-        case = mark, following, _shape(word), min(len(word), _LONG_WORD)
-        if case not in self._stays:
-            self._stays[case] = len(self._cut(chunk, following, key)) == 1
-        return [chunk] if self._stays[case] else [word, mark]
-
-    def _cut(self, chunk: str, following: str, key: Callable[[str], str]) -> list[str]:
         atoms = atoms_of(chunk)
         if len(atoms) == 1:
             return [chunk]

@@ -1,9 +1,10 @@
 """Tokens, and what every tokenizer provides."""
 
 import functools
+import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -67,6 +68,10 @@ class Tokenizer(ABC):
     @abstractmethod
     def stored(self) -> Stored:
         """What `load_tokenizer` takes."""
+
+    def split_lines(self, text: str) -> Iterator[list[str]]:
+        """The same, where a line break always ends a sentence."""
+        return itertools.chain.from_iterable(map(self.split, text.splitlines()))
 
     def __call__(self, sentence: str) -> list[str]:
         """The words of one sentence."""

@@ -112,7 +112,7 @@ class Index:
     @cached_property
     def _directory(self) -> tuple[np.ndarray, int]:
         """Where the keys start for each value of their first bits, which few keys share."""
-        bits = len(self.keys).bit_length() + 1
+        bits = len(self.keys).bit_length()
         firsts = (self.keys >> (8 * self.keys.itemsize - bits)).astype(np.int64)
         gaps = np.diff(firsts, prepend=-1)
         return np.arange(len(firsts), dtype=np.int32).repeat(gaps), 64 - bits
@@ -130,6 +130,9 @@ class Index:
             places += known.take(places) < wanted
             found = known.take(places)
             late = (found < wanted).nonzero()[0]
+            places[late] += 1
+            found[late] = known.take(places[late])
+            late = late[found[late] < wanted[late]]
             places[late] = searched = known.searchsorted(wanted[late])
             found[late] = known.take(searched)
         places |= -(found != wanted).view(np.int8)  # -1 has every bit, and `where` is much slower

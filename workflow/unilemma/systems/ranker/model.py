@@ -1,9 +1,10 @@
 """A trained ranker. For each form it proposes, prunes, describes and scores candidates, and
 shortlists the best. Then it chooses among those for each token, in its context."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from typing import TypeVar
 
 import numpy as np
@@ -19,7 +20,7 @@ from unilemma.systems.ranker.context.contest import Contest, Passage
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds
 from unilemma.systems.ranker.context.priors import SURELY_SETTLED, prior_of, settled_entries
 from unilemma.systems.ranker.features import Described, describe
-from unilemma.systems.ranker.groups import best_within, starts_of
+from unilemma.systems.ranker.groups import best_within, ranges, starts_of
 from unilemma.systems.ranker.hashing import Words
 from unilemma.systems.ranker.knowledge import Knowledge
 from unilemma.systems.ranker.scorer import Scorer
@@ -37,6 +38,7 @@ from unilemma.systems.ranker.storage import stored
 
 CHUNK = 1024  # forms at a time, which bounds memory
 REMEMBERED = 200_000  # forms, and lemmas with their marks
+_CONTESTED_TOKENS = 8192  # at a time, whose arrays stay in the processor's cache
 Value = TypeVar("Value")
 
 
@@ -50,7 +52,7 @@ def find_candidates(
 
 def is_word(form: str) -> bool:
     """Numbers and signs are their own lemmas, whatever their last characters suggest."""
-    return len(form) <= MAX_WORD_LENGTH and any(map(str.isalpha, form))
+    return len(form) <= MAX_WORD_LENGTH and (form.isalpha() or any(map(str.isalpha, form)))
 
 
 @dataclass
@@ -69,46 +71,52 @@ class Model:
     shortcut: Shortcut | None = stored("shortcut")
 
     def shortlists(self, forms: Sequence[str]) -> dict[str, Shortlist]:
-        found = {form: own_lemma(form) for form in forms}
+        found: dict[str, Shortlist] = {}
         # Words of like length waste little room in an array.
-        words = sorted(filter(is_word, found), key=len)
+        words = sorted(filter(is_word, dict.fromkeys(forms)), key=len)
         if self.shortcut:
-            sure: dict[str, Shortlist] = {}
             for chunk in chunks(words, CHUNK):
-                sure |= self.shortcut.shortlists(chunk, self.knowledge)
-            found.update(sure)
-            words = [word for word in words if word not in sure]
+                found |= self.shortcut.shortlists(chunk, self.knowledge)
+            words = list(filterfalse(found.__contains__, words))
         for chunk in chunks(words, CHUNK):
             candidates = find_candidates(chunk, self.sources, self.knowledge)
             owners, lemmas = candidates.owners, candidates.lemmas.strings
             probabilities = self.scorer(describe(candidates, self.scorer.features), owners)
             best = shortlist(owners, lemmas, probabilities, candidates.prior, candidates.classes)
             found.update(zip(chunk, best))
-        return found
+        return {form: found.get(form) or own_lemma(form) for form in forms}
 
     def choose(self, batch: TokenBatch, best_only: bool) -> Choices:
         passage, count = self.passage(batch), len(batch.places)
         threshold = max(self.chooser.settled_from, SURELY_SETTLED if batch.tags else 0)
         entries = settled_entries(passage, threshold)
-        unsettled = entries < 0
-        tokens = unsettled.nonzero()[0]
-        contest = Contest.of(passage, tokens)
-        probabilities = np.ones(0)
-        if len(tokens):
-            tags = [batch.tags[i] for i in tokens.tolist()] if batch.tags else None
-            probabilities = self.chooser(contest, self.knowledge.text_context, tags)
+        contests = self._in_context(passage, (entries < 0).nonzero()[0])
         if best_only:
-            entries[tokens] = contest.entries[best_within(contest.owners, probabilities, 1)]
+            for contest, probabilities in contests:
+                best = best_within(contest.owners, probabilities, 1)
+                entries[contest.tokens] = contest.entries[best]
             return self._spelled(passage, entries, np.ones(count), np.arange(count + 1))
         everyone = Contest.of(passage, np.arange(count))
-        found = np.exp(prior_of(everyone)[0], dtype=np.float64)
-        found[unsettled[everyone.owners]] = probabilities
-        order, starts = best_within(everyone.owners, found, len(found)), starts_of(everyone.owners)
+        found, starts = np.exp(prior_of(everyone)[0], dtype=np.float64), starts_of(everyone.owners)
+        for contest, probabilities in contests:
+            found[ranges(starts[contest.tokens], np.bincount(contest.owners))[0]] = probabilities
+        order = best_within(everyone.owners, found, len(found))
         if self.calibration:
             found = self.calibration(everyone, found, order[starts])
         return self._spelled(
             passage, everyone.entries[order], found[order], np.append(starts, len(order))
         )
+
+    def _in_context(
+        self, passage: Passage, tokens: np.ndarray
+    ) -> Iterator[tuple[Contest, np.ndarray]]:
+        """The tokens' lemmas and their probabilities. A type's tokens are taken together."""
+        batch = passage.batch
+        tokens = tokens[batch.types[tokens].argsort(kind="stable")]
+        for start in range(0, len(tokens), _CONTESTED_TOKENS):
+            contest = Contest.of(passage, tokens[start : start + _CONTESTED_TOKENS])
+            tags = [batch.tags[i] for i in contest.tokens.tolist()] if batch.tags else None
+            yield contest, self.chooser(contest, self.knowledge.text_context, tags)
 
     def passage(self, batch: TokenBatch) -> Passage:
         def look_up(new: list[str]) -> dict[str, Shortlist]:

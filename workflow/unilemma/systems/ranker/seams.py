@@ -81,16 +81,16 @@ def find_seams(lemmas: Sequence[str], parts: Parts, knowledge: Knowledge) -> Sea
         "listed": evidence[TABLES].lemmas[words.hashes][rows] > 0,
     }
     sides = (
-        ("modifier", modifiers, parts.beginning, parts.modifying),
-        ("head", heads, parts.ending, parts.heading),
+        ("modifier", modifiers, parts.beginning[modifiers], parts.modifying[modifiers]),
+        ("head", heads, parts.ending[heads], parts.heading[heads]),
     )
     for side, keys, occurring, combining in sides:
         found = vocabulary.find(keys)
         features[f"{side} count"] = np.log1p(vocabulary.counts[found])
         features[f"{side} capitals"] = vocabulary.capitals[found]
-        features[f"{side} occurring"] = np.log1p(occurring[keys])
-        features[f"{side} combining"] = np.log1p(combining[keys])
-        features[f"{side} share"] = combining[keys] / (occurring[keys] + 2)
+        features[f"{side} occurring"] = np.log1p(occurring)
+        features[f"{side} combining"] = np.log1p(combining)
+        features[f"{side} share"] = combining / (occurring + 2)
         features[f"{side} form"] = evidence[TABLES].forms[keys] > 0
         features[f"{side} family"] = vocabulary.relatives(keys)
         for name in evidence.keys() - {LABELS}:

@@ -17,6 +17,8 @@ from unilemma.systems.ranker.storage import DESCRIPTION, load_parts, save_parts
 
 
 class Ranker(System):
+    works_by_type = True
+
     def __init__(self, model: Model) -> None:
         self.model, self.calibrated = model, model.calibration is not None
 

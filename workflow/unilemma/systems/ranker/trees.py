@@ -29,7 +29,8 @@ PARAMETERS = {
     "force_col_wise": True,
     "verbose": -1,
 }
-_ROWS_AT_ONCE = 256  # their tests stay in the processor's cache
+_VALUES_AT_ONCE = 200_000  # of rows by tests, which stay in the processor's cache
+_FEWEST_ROWS = 128  # with fewer, numpy's inner loops are too short
 
 
 @dataclass
@@ -114,8 +115,9 @@ class Trees:
             return scores + self.leaves[:, 0].sum()
         inputs, thresholds, ruled_out = self._tables
         firsts = np.arange(0, self.leaves.size, self.leaves.shape[1])[:, None]
-        for start in range(0, len(matrix), _ROWS_AT_ONCE):
-            chosen = slice(start, start + _ROWS_AT_ONCE)
+        step = max(_VALUES_AT_ONCE // inputs.size, _FEWEST_ROWS)
+        for start in range(0, len(matrix), step):
+            chosen = slice(start, start + step)
             columns = matrix[chosen].T.astype(np.float32, copy=False)
             values = np.stack([np.fmax(columns, -np.inf), np.fmin(columns, np.inf)], axis=1)
             fails = values.reshape(2 * len(columns), -1).take(inputs, axis=0) > thresholds

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from unilemma.core.token_batch import TokenBatch
+from unilemma.core.token_batch import TokenBatch, for_types
 from unilemma.systems.ranker.context.neighbours import NeighbourKinds, around
 from unilemma.systems.ranker.groups import best_within, ranges
 from unilemma.systems.ranker.hashing import Words, hashes, paired
@@ -61,9 +61,8 @@ class Passage:
         batch = self.batch
         shapes = self.shapes[batch.types]
         cases, capitals = np.where(shapes > 0, CAPITAL, LOWER), (shapes == 1).nonzero()[0]
-        before = batch.text[batch.places[capitals] - 1].tolist()
-        opening = np.array([opens(batch.written[number]) for number in before], dtype=bool)
-        cases[capitals[opening]] = UNTELLING
+        before = batch.text[batch.places[capitals] - 1]
+        cases[capitals[for_types(opens, batch.written, before)]] = UNTELLING
         return cases
 
     @cached_property
@@ -106,9 +105,8 @@ class Contest:
     def of(cls, passage: Passage, tokens: np.ndarray) -> Self:
         lists, types = passage.shortlists, passage.batch.types[tokens]
         entries, owners = ranges(lists.starts[types], lists.sizes[types])
-        return cls(
-            passage, tokens, owners, entries, lists.fields["labels"][entries].astype(np.float32)
-        )
+        labels = lists.fields.take(entries)["labels"].astype(np.float32)
+        return cls(passage, tokens, owners, entries, labels)
 
     def of_rows(self, chosen: np.ndarray) -> "Contest":
         kept, owners = np.unique(self.owners[chosen], return_inverse=True)
@@ -117,7 +115,7 @@ class Contest:
         )
 
     def field(self, name: str) -> np.ndarray:
-        return self.passage.shortlists.fields[name][self.entries]
+        return self.passage.shortlists.fields.take(self.entries)[name]
 
     @cached_property
     def types(self) -> np.ndarray:
@@ -137,7 +135,7 @@ class Contest:
     @cached_property
     def neighbour_kinds(self) -> np.ndarray:
         """[rows, OFFSETS]"""
-        return self.passage.type_kinds[self.neighbours][self.owners]
+        return self.passage.type_kinds.take(self.neighbours).take(self.owners, axis=0)
 
     @cached_property
     def _distinct(self) -> tuple[np.ndarray, np.ndarray, Words]:

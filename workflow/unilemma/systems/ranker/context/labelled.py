@@ -64,7 +64,7 @@ class LabelledContext:
                 gold.contest, windows, gold.prior, gold.right, levels, rng
             )
         return cls(
-            Counts.of(_neighbour_keys(answers)[lemmas[answers.types] > 1].ravel()),
+            Counts.of(_neighbour_keys(answers, lemmas[answers.types] > 1).ravel()),
             Counts.of(paired(answers.keys["lemma"][answers.distinct], gold.capitalised)),
             Counts.of(_pointed_keys(answers)) if pointed else None,
             network,
@@ -116,14 +116,16 @@ class LabelledContext:
     def _neighbour_lifts(self, contest: Contest) -> np.ndarray:
         """Naive Bayes, which learns a form's lemmas apart from a handful of examples."""
         lifts = np.zeros(len(contest.owners))
-        if contest.passage.kinds:
-            counts = self.neighbours[_neighbour_keys(contest)]
-            both = spread(np.add, counts, contest.owners)
+        counted = (self.neighbours[paired(contest.keys["pair"], 0)] > 0)[contest.distinct]
+        if contest.passage.kinds and counted.any():
+            rows = spread(np.logical_or, counted, contest.owners).nonzero()[0]
+            counts = self.neighbours[_neighbour_keys(contest, rows)]
+            both = spread(np.add, counts, contest.owners[rows])
             overall = (both[:, 1:] + 0.5) / (both[:, :1] + NEIGHBOUR_SMOOTHING)
             likely = (counts[:, 1:] + NEIGHBOUR_SMOOTHING * overall) / (
                 counts[:, :1] + NEIGHBOUR_SMOOTHING
             )
-            lifts = np.log(likely / overall) @ NEARNESS
+            lifts[rows] = np.log(likely / overall) @ NEARNESS
         return lifts
 
 
@@ -132,8 +134,9 @@ def _pointed_keys(contest: Contest) -> np.ndarray:
     return paired(contest.keys["lemma"][contest.distinct], points)
 
 
-def _neighbour_keys(contest: Contest) -> np.ndarray:
+def _neighbour_keys(contest: Contest, rows: np.ndarray) -> np.ndarray:
     """[rows, 1 + OFFSETS]: the form and lemma alone, then with each neighbour."""
-    slots = np.zeros((len(contest.owners), 1 + len(OFFSETS)), dtype=np.uint64)
-    slots[:, 1:] = 1 + contest.neighbour_kinds + KINDS * np.arange(len(OFFSETS))
-    return paired(contest.keys["pair"][contest.distinct, None], slots)
+    kinds = contest.neighbour_kinds[rows]
+    slots = np.zeros((len(kinds), 1 + len(OFFSETS)), dtype=np.uint64)
+    slots[:, 1:] = 1 + kinds + KINDS * np.arange(len(OFFSETS))
+    return paired(contest.keys["pair"][contest.distinct[rows], None], slots)

@@ -113,12 +113,12 @@ class TextContext:
     def lifts_of(self, classes: np.ndarray, kinds: np.ndarray) -> np.ndarray:
         """Classes [N, 2] and kinds [N, tokens, OFFSETS] -> [N, 2, OFFSETS], summed over tokens."""
         _, count, offsets, _ = self.lifts.shape
-        starts = (classes.astype(np.int32) % count + np.array([0, count], np.int32)) * (
-            offsets * KINDS
-        )
-        cells = kinds + KINDS * np.arange(offsets, dtype=np.int32)
-        found = self.lifts.take(starts[:, :, None] + cells.transpose(1, 0, 2)[:, :, None])
-        return found.sum(0, dtype=np.int16) * self.LIFT_STEP
+        # With N last, numpy's inner loops are long. -1 is the last class.
+        rows = classes.T.astype(np.int64, order="C")
+        rows += (rows < 0) * count + np.array([[0], [count]])
+        cells = np.ascontiguousarray(kinds.transpose(1, 2, 0)) + KINDS * np.arange(offsets)[:, None]
+        found = self.lifts.take(rows[:, None] * (offsets * KINDS) + cells[:, None])
+        return (found.sum(0, dtype=np.int16) * self.LIFT_STEP).transpose(2, 0, 1)
 
     def fit(self, classes: np.ndarray, rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """[N, 2]: how well classes suit the places where the text has the words `rows`."""
