@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -43,6 +44,17 @@ _TWO_LETTER_CODES = {
     "swe": "sv",
     "tur": "tr",
 }
+
+
+class CharacterTable(dict[int, str | None]):
+    """A table for `str.translate` that is filled as characters are met."""
+
+    def __init__(self, replace: Callable[[str], str]) -> None:
+        self.replace = replace
+
+    def __missing__(self, code: int) -> str | None:
+        self[code] = self.replace(chr(code)) or None
+        return self[code]
 
 
 def base_language(code: str) -> str:

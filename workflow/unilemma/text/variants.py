@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from unilemma.text.spelling import Spelling, normalized, plain_marks
+from unilemma.text.spelling import CharacterTable, Spelling, normalized, plain_marks
 from unilemma.text.tokens import Stored
 
 # A marked letter is taken for optional, as Russian ё is, if it is rare beside the bare letter and
@@ -26,17 +26,6 @@ _TO_CYRILLIC, _TO_LATIN = str.maketrans(_LATIN, _CYRILLIC), str.maketrans(_CYRIL
 _CYRILLIC_LETTER = re.compile("[\u0400-\u052f]")
 
 LemmasByForm = Mapping[str, Collection[str]]
-
-
-class _Characters(dict[int, str]):
-    """A table for `str.translate` that is filled as characters are met."""
-
-    def __init__(self, replace: Callable[[str], str]) -> None:
-        self.replace = replace
-
-    def __missing__(self, code: int) -> str:
-        self[code] = self.replace(chr(code))
-        return self[code]
 
 
 @dataclass
@@ -135,7 +124,7 @@ class Variants:
         return form.translate(self._as_key)
 
     @functools.cached_property
-    def _as_usual(self) -> _Characters:
+    def _as_usual(self) -> CharacterTable:
         essential = frozenset(self.essential or "")
 
         def replace(character: str) -> str:
@@ -145,10 +134,10 @@ class Variants:
             is_kept = is_other_letter or (character in essential and character.isalpha())
             return character if is_kept else usual
 
-        return _Characters(replace)
+        return CharacterTable(replace)
 
     @functools.cached_property
-    def _as_key(self) -> _Characters:
+    def _as_key(self) -> CharacterTable:
         essential = frozenset(self.essential or "")
 
         def replace(character: str) -> str:
@@ -157,7 +146,7 @@ class Variants:
                 character = self.usual.get(plain, character)
             return character if character in essential else _bare(character)
 
-        return _Characters(replace)
+        return CharacterTable(replace)
 
 
 def _plain(character: str) -> str:

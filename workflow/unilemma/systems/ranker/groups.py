@@ -34,7 +34,9 @@ def open_softmax_within(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
 
 def ranks_within(owners: np.ndarray) -> np.ndarray:
     """0, 1, 2... along each group."""
-    return np.arange(len(owners)) - owners.searchsorted(owners)
+    rows, starts = np.arange(len(owners)), np.arange(len(owners))
+    starts[1:] *= owners[1:] != owners[:-1]
+    return rows - np.maximum.accumulate(starts)
 
 
 def best_within(owners: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:

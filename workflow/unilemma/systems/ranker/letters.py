@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 
 from unilemma.systems.ranker.storage import stored
+from unilemma.text.spelling import CharacterTable
 
 RARE_SHARE = 0.05  # a mark belongs to one side if the other has it less than this much as often
 POINTED_SHARE = 0.3  # a side is pointed if this many of its words have marks of their own
@@ -26,11 +27,14 @@ def composed(word: str) -> str:
     return unicodedata.normalize("NFC", word)
 
 
-@functools.lru_cache(1 << 16)
 def without_points(word: str, kept: str = "") -> str:
     """Without the marks that take no space, such as vowel points and accents."""
-    letters = (c for c in decomposed(word) if c in kept or unicodedata.category(c) != "Mn")
-    return composed("".join(letters)) or word
+    return composed(decomposed(word).translate(_point_remover(kept))) or word
+
+
+@functools.cache
+def _point_remover(kept: str) -> CharacterTable:
+    return CharacterTable(lambda c: c if c in kept or unicodedata.category(c) != "Mn" else "")
 
 
 @dataclass

@@ -139,7 +139,7 @@ def _describe(
     tags: Sequence[str] | None,
 ) -> dict[str, np.ndarray]:
     prior, labels = prior_of(contest)
-    unchanged = contest.keys["unchanged"][contest.distinct] > 0
+    unchanged = contest.word_keys["unchanged"][contest.distinct] > 0
     features = {
         "prior": prior,
         "prior if labelled": prior * (labels > 0),

@@ -151,19 +151,28 @@ class Contest:
         return self._distinct[0]
 
     @cached_property
+    def word_keys(self) -> dict[str, np.ndarray]:
+        """Those of `keys` that take the form and the lemma whole, which is all most models need."""
+        _, types, lemmas = self._distinct
+        forms = self.passage.words.hashes[types]
+        return {
+            "unchanged": (forms == lemmas.hashes).astype(np.uint64),
+            "lemma": lemmas.hashes,
+            "pair": paired(forms, lemmas.hashes),
+        }
+
+    @cached_property
     def keys(self) -> dict[str, np.ndarray]:
-        """Hashes [distinct entries] that say ever more exactly what a lemma is to its form."""
+        """Hashes [distinct entries] that say what a lemma is to its form."""
         _, types, lemmas = self._distinct
         forms, initials = self.passage.words, self.passage.initials[1, types]
-        unchanged, lemma_initials = forms.hashes[types] == lemmas.hashes, _initials(lemmas, 2)[1]
+        unchanged, lemma_initials = self.word_keys["unchanged"], _initials(lemmas, 2)[1]
         growth = np.clip(lemmas.lengths - forms.lengths[types], -6, 6) + 6
         beginning = paired(initials, lemma_initials) * (initials != lemma_initials)
         return {
-            "unchanged": unchanged.astype(np.uint64),
+            **self.word_keys,
             "ending": paired(lemmas.suffixes[:, 2], unchanged),
             "beginning": paired(beginning, unchanged),
             "change": paired(paired(forms.suffixes[types, 2], lemmas.suffixes[:, 1]), growth),
             "long change": paired(paired(forms.suffixes[types, 3], lemmas.suffixes[:, 2]), growth),
-            "lemma": lemmas.hashes,
-            "pair": paired(forms.hashes[types], lemmas.hashes),
         }

@@ -65,7 +65,7 @@ class LabelledContext:
             )
         return cls(
             Counts.of(_neighbour_keys(answers, lemmas[answers.types] > 1).ravel()),
-            Counts.of(paired(answers.keys["lemma"][answers.distinct], gold.capitalised)),
+            Counts.of(paired(answers.word_keys["lemma"][answers.distinct], gold.capitalised)),
             Counts.of(_pointed_keys(answers)) if pointed else None,
             network,
             tag_sets,
@@ -83,7 +83,7 @@ class LabelledContext:
     ) -> dict[str, np.ndarray]:
         """Features [rows]. `tags` are those that the tokens were given, if any."""
         cases, owners = contest.cases[contest.owners], contest.owners
-        lower, capital = self.lemma_cases[paired(contest.keys["lemma"], [[LOWER], [CAPITAL]])]
+        lower, capital = self.lemma_cases[paired(contest.word_keys["lemma"], [[LOWER], [CAPITAL]])]
         leaning = ((capital - lower) / (capital + lower + 1))[contest.distinct]
         features = {
             "labelled neighbours": self._neighbour_lifts(contest),
@@ -116,7 +116,7 @@ class LabelledContext:
     def _neighbour_lifts(self, contest: Contest) -> np.ndarray:
         """Naive Bayes, which learns a form's lemmas apart from a handful of examples."""
         lifts = np.zeros(len(contest.owners))
-        counted = (self.neighbours[paired(contest.keys["pair"], 0)] > 0)[contest.distinct]
+        counted = (self.neighbours[paired(contest.word_keys["pair"], 0)] > 0)[contest.distinct]
         if contest.passage.kinds and counted.any():
             rows = spread(np.logical_or, counted, contest.owners).nonzero()[0]
             counts = self.neighbours[_neighbour_keys(contest, rows)]
@@ -131,7 +131,7 @@ class LabelledContext:
 
 def _pointed_keys(contest: Contest) -> np.ndarray:
     points = contest.passage.points[0, contest.types[contest.owners]]
-    return paired(contest.keys["lemma"][contest.distinct], points)
+    return paired(contest.word_keys["lemma"][contest.distinct], points)
 
 
 def _neighbour_keys(contest: Contest, rows: np.ndarray) -> np.ndarray:
@@ -139,4 +139,4 @@ def _neighbour_keys(contest: Contest, rows: np.ndarray) -> np.ndarray:
     kinds = contest.neighbour_kinds[rows]
     slots = np.zeros((len(kinds), 1 + len(OFFSETS)), dtype=np.uint64)
     slots[:, 1:] = 1 + kinds + KINDS * np.arange(len(OFFSETS))
-    return paired(contest.keys["pair"][contest.distinct[rows], None], slots)
+    return paired(contest.word_keys["pair"][contest.distinct[rows], None], slots)
