@@ -24,12 +24,13 @@ NEW = [f"zo{stem}{ending}" for stem in STEMS[:300] for ending in ENDINGS]
 
 @pytest.fixture(scope="module")
 def system():
-    labelled = [Example.of(stem + ending, stem) for stem in STEMS[:30] for ending in ENDINGS]
-    text = RunningText.of([stem + ending for ending in ENDINGS] for stem in STEMS[30:])
+    labelled = [Example.of(stem + ending, stem) for stem in STEMS[:60] for ending in ENDINGS]
+    text = RunningText.of([stem + ending for ending in ENDINGS] for stem in STEMS[60:])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(learning, "LARGE_TEXT", 500)
         patch.setattr(learning, "MIN_SHORTCUT_WORDS", 500)
-        return RANKER.with_settings(self_labelled_words=600).train(Training(labelled, text=text))
+        training = Training(labelled, tables={"fokumalar": ("fokumalax",)}, text=text)
+        return RANKER.with_settings(self_labelled_words=600).train(training)
 
 
 def best_lemmas(shortlists):
@@ -51,6 +52,12 @@ def test_the_shortcut_gives_the_full_rankers_lemmas(system):
     assert sum(full[form] != lemma for form, lemma in quick.items()) < 0.02 * len(NEW)
 
 
+def test_it_never_overrules_the_tables(system):
+    model = system.model
+    quick = best_lemmas(model.shortcut.shortlists(["fokumalar", "fokunalar"], model.knowledge))
+    assert quick == {"fokunalar": "fokuna"}
+
+
 def test_it_leaves_forms_whose_lemma_it_would_not_propose(system):
     knowledge = system.model.knowledge
     scored = {form: own_lemma("other" if form.endswith("lardan") else form) for form in NEW}
@@ -66,8 +73,8 @@ def test_there_is_no_shortcut_where_the_rankers_answers_cannot_be_foreseen(syste
 
 
 def test_a_known_lemma_is_proposed_after_a_new_chain_of_suffixes(system):
-    found = propose_quickly(Words([f"{STEMS[40]}yxyxy", "lar"]), system.model.knowledge)
-    assert STEMS[40] in found.lemmas.strings
+    found = propose_quickly(Words([f"{STEMS[70]}yxyxy", "lar"]), system.model.knowledge)
+    assert STEMS[70] in found.lemmas.strings
     assert all(found.lemmas.strings)
     assert len(set(zip(found.owners.tolist(), found.lemmas.strings))) == len(found.owners)
 

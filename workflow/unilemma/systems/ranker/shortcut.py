@@ -13,9 +13,9 @@ import numpy as np
 
 from unilemma.systems.ranker.candidates import merge
 from unilemma.systems.ranker.features import RETIRED, Described, available, describe
-from unilemma.systems.ranker.groups import best_within, open_softmax_within, starts_of
+from unilemma.systems.ranker.groups import best_within, open_softmax_within
 from unilemma.systems.ranker.hashing import Words
-from unilemma.systems.ranker.knowledge import Knowledge
+from unilemma.systems.ranker.knowledge import TABLES, Knowledge
 from unilemma.systems.ranker.scorer import PRIOR_WEIGHT, Recipe, Rows, ScoringNetwork
 from unilemma.systems.ranker.shortlists import Shortlist, probabilities_of, shortlist
 from unilemma.systems.ranker.sources import AFFIXES
@@ -34,6 +34,7 @@ HELD_OUT = 0.2  # the share of the forms that set the threshold
 MAX_REGRET, FEW_LABELS, MAX_REGRET_FROM_MANY = 0.015, 1000, 0.004
 MIN_PROBABILITY = 0.35  # below it, the shortlist and its confidence would be poor
 MIN_SETTLED = 0.3  # a shortcut that settles fewer of the forms costs more time than it saves
+# Features that a new form lacks, that its source does not give, or that gain less than they cost
 _WITHOUT = {
     *("letters only", "prefix changed", "chain", "network", "form count", "count ratio"),
     *("form capitals", "capitals gap", "rule context", "lemma context"),
@@ -54,10 +55,8 @@ class Shortcut:
     ) -> Self | None:
         """`scored` has the full ranker's shortlists, for forms that `knowledge` has not met."""
         forms = list(scored)
-        candidates, answers = (
-            _candidates(forms, knowledge),
-            list(map(probabilities_of, scored.values())),
-        )
+        candidates = _candidates(forms, knowledge)
+        answers = list(map(probabilities_of, scored.values()))
         features, owners = list(available(candidates, RETIRED | _WITHOUT)), candidates.owners
         pairs = zip(owners.tolist(), candidates.lemmas.strings)
         wanted = np.array([answers[owner].get(lemma, 0) for owner, lemma in pairs])
@@ -71,9 +70,7 @@ class Shortcut:
         found = shortcut._probabilities(candidates, rows.matrix)
         best = best_within(owners, found, 1)
         regrets = np.array([max(answer.values()) for answer in answers]) - wanted[best]
-        limit = max(
-            MAX_REGRET * (FEW_LABELS / max(labels, FEW_LABELS)) ** 0.5, MAX_REGRET_FROM_MANY
-        )
+        limit = max(MAX_REGRET * min(FEW_LABELS / (labels or 1), 1) ** 0.5, MAX_REGRET_FROM_MANY)
         threshold = _lowest_threshold(found[best[held]], regrets[held], limit)
         settled = np.mean(found[best] > threshold)
         return replace(shortcut, threshold=threshold) if settled >= MIN_SETTLED else None
@@ -81,9 +78,12 @@ class Shortcut:
     def shortlists(self, forms: Sequence[str], knowledge: Knowledge) -> dict[str, Shortlist]:
         """Those of the forms that it settles."""
         candidates = _candidates(forms, knowledge)
-        owners = candidates.owners
-        found = self._probabilities(candidates, describe(candidates, self.features))
-        settled = np.maximum.reduceat(found, starts_of(owners)) > self.threshold
+        owners, matrix = candidates.owners, describe(candidates, self.features)
+        found = self._probabilities(candidates, matrix)
+        best = best_within(owners, found, 1)
+        # Small tables may list none of the forms that it learned from, so it may not overrule them.
+        overrules = matrix[best, self.features.index(f"{TABLES} listed")] == 0
+        settled = (found[best] > self.threshold) & ~overrules
         if not settled.any():
             return {}
         # In the full ranker's prior, its network counts as much as each model of suffixes.
