@@ -131,6 +131,7 @@ def beside_udpipe(inputs, language, prepared):
     cases = {
         "tokenized": (prepared.model, (prepared.tokens, "--tokenized"), "horizontal"),
         "raw": (prepared.model, (prepared.raw,), "generic_tokenizer"),
+        "raw, to CoNLL-U": (prepared.model, (prepared.raw, "--format=conllu"), "generic_tokenizer"),
         "CoNLL-U": (prepared.model, (conllu,), "conllu"),
     }
     if language == BULK[0]:  # labels with tags give a model more to do in context

@@ -3,6 +3,7 @@ its confidence is. All is on dev sets, or on the end of a training split that ha
 
 import itertools
 import statistics
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -89,6 +90,32 @@ def text_tagger(inputs):
         rows.append(found)
         row(language, *found)
     row("Mean", *map(statistics.mean, zip(*rows)))
+
+
+def shortcuts(inputs):
+    """What the reference study's models lose by the shortcut and by screening compounds' seams.
+
+    Dev sets are too small to show it, so the second half of the training split is added.
+    """
+    for condition in ("types1k", "tokens10k"):
+        heading(f"{condition}+all", "New forms settled, %", "Token accuracy, points")
+        for folder in sorted(
+            Path("results/reference").glob(f"work/*/models/ranker.{condition}+all.1.*")
+        ):
+            language, model = folder.parts[-3], unilemma.load(folder)
+            train, dev = inputs.training_and_held_out(language)
+            words, ranker = train[len(train) // 2 :] + dev, model.system.model
+            gold, fold = folded(words, model.spelling), model.spelling.fold
+            forms = list({word.form for word in gold if is_word(word.form)})
+            new = sorted(set(forms) - ranker.table.find(forms).keys())
+            settled = ranker.shortcut.shortlists(new, ranker.knowledge) if ranker.shortcut else ()
+            compounds = ranker.compounds and replace(ranker.compounds, hopeless=0)
+            found = []
+            for variant in (ranker, replace(ranker, shortcut=None, compounds=compounds)):
+                model.system.model = variant
+                scores = score(gold, [fold(a.lemma) for a in _analyses(model, words)], {})
+                found.append(next(s.accuracy for s in scores if s.level == "token"))
+            row(language, 100 * len(settled) / len(new), f"{found[0] - found[1]:+.2f}")
 
 
 def confidence(inputs):

@@ -11,11 +11,11 @@ from gpu import gpu
 from inputs import Inputs
 from lemmatizers import largest_table, lemmatizers, other_lemmatizers
 from measuring import WORK
-from ranker_parts import ablations, confidence, text_tagger
+from ranker_parts import ablations, confidence, shortcuts, text_tagger
 from suggestions import suggestions
 
 SPEED = lematus, gpu, text, lemmatizers, other_lemmatizers, commands, largest_table
-ACCURACY = suggestions, ablations, text_tagger, confidence, differences
+ACCURACY = suggestions, ablations, text_tagger, shortcuts, confidence, differences
 PARTS = {part.__name__: part for part in (*SPEED, *ACCURACY)}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -217,7 +217,7 @@ def test_tokens_cover_the_text_and_are_found_in_it(tokenizer, text):
     forms = [token.form for tokens in sentences for token in tokens]
     assert all(sentences) and all(forms) and visible("".join(forms)) == visible(text)
     assert tokenizer.split(text) == [[w for t in tokens for w in t.words] for tokens in sentences]
-    spans = list(locate(text, forms, tokenizer.spelling))
+    spans = locate(text, forms, tokenizer.spelling)
     assert visible("".join(text[start:end] for start, end in spans)) == visible(text)
     assert all(start < end for start, end in spans) and spans == sorted(spans)
     cleaned = tokenizer.spelling.clean(text)

@@ -1,6 +1,5 @@
 """CoNLL-U and CoNLL-U Plus: its sentences, cutting a file into passages, and writing it."""
 
-import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -98,7 +97,7 @@ def tag_of(upos: str, features: str) -> str:
 
 
 def text_of(tokens: Iterable[Token]) -> str:
-    return "".join(token.form + " " * token.space_after for token in tokens).rstrip()
+    return "".join([f"{form} " if spaced else form for form, _, spaced in tokens]).rstrip()
 
 
 def format_sentence(
@@ -106,18 +105,18 @@ def format_sentence(
 ) -> str:
     """From `# text` to the closing blank line, in NFC and with plain spaces, as the format asks."""
     lines = [f"# text = {_plain(text_of(tokens))}"]
-    numbers, lemmas, tags = itertools.count(1), iter(lemmas), iter(tags)
-    for token in tokens:
-        misc = "_" if token.space_after else "SpaceAfter=No"
-        is_multiword = len(token.words) > 1
-        for index, word in enumerate(token.words if is_multiword else [token.form]):
-            number = next(numbers)
-            if is_multiword and not index:
-                span = f"{number}-{number + len(token.words) - 1}"
-                lines.append(f"{span}\t{_plain(token.form)}\t_\t_\t_\t_\t_\t_\t_\t{misc}")
-                misc = "_"
-            cells = f"{_plain(word)}\t{_plain(next(lemmas))}\t{next(tags, '') or '_'}"
-            lines.append(f"{number}\t{cells}\t_\t_\t_\t_\t_\t{misc}")
+    number, lemmas, tags = 0, map(_plain, lemmas), iter(tags)
+    for form, words, space_after in tokens:
+        misc = "_" if space_after else "SpaceAfter=No"
+        if len(words) > 1:
+            span = f"{number + 1}-{number + len(words)}"
+            lines.append(f"{span}\t{_plain(form)}\t_\t_\t_\t_\t_\t_\t_\t{misc}")
+            misc = "_"
+        else:
+            words = (form,)
+        for word in words:
+            number, tag = number + 1, next(tags, "") or "_"
+            lines.append(f"{number}\t{_plain(word)}\t{next(lemmas)}\t{tag}\t_\t_\t_\t_\t_\t{misc}")
     return unicodedata.normalize("NFC", "\n".join(lines)) + "\n\n"
 
 

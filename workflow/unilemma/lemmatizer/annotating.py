@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from unilemma.text.offsets import locate
+from unilemma.text.offsets import Span, locate
 from unilemma.text.tokens import Token, Tokenizer
 
 
@@ -37,29 +37,58 @@ class Lemma(Protocol):
 
 
 Analyse = Callable[[list[list[str]]], Iterable[Iterable[Lemma]]]
-Span = tuple[int, int]
+Lemmatize = Callable[[list[list[str]]], list[list[str]]]
 
 
 def annotate(text: str, tokenizer: Tokenizer, analyse: Analyse) -> list[Sentence]:
-    found = list(located(text, tokenizer))
-    analyses = analyse([[word for token in tokens for word in token.words] for tokens, _ in found])
+    found = list(_located(text, tokenizer))
+    analyses = analyse([_words(tokens) for tokens, _ in found])
     return [
         _sentence(text, tokens, spans, iter(lemmas), tokenizer)
         for (tokens, spans), lemmas in zip(found, analyses)
     ]
 
 
-def located(text: str, tokenizer: Tokenizer) -> Iterator[tuple[list[Token], list[Span]]]:
+def tokens_and_lemmas(
+    text: str, tokenizer: Tokenizer, lemmatize: Lemmatize
+) -> Iterator[tuple[list[Token], list[str]]]:
+    """Of what `annotate` gives, only each sentence's tokens and lemmas, which is much quicker."""
+    written, words = [], []
+    for tokens, spans in _located(text, tokenizer):
+        written.append(_as_written(text, tokens, spans, tokenizer))
+        words.append(_words(tokens))
+    return zip(written, lemmatize(words))
+
+
+def _located(text: str, tokenizer: Tokenizer) -> Iterator[tuple[list[Token], list[Span]]]:
     """Each sentence's tokens, and their places in the text. A line break ends a sentence."""
     offset = 0
     for line in text.splitlines(keepends=True):
         sentences = tokenizer.tokens(line)
-        forms = (token.form for tokens in sentences for token in tokens)
-        spans = locate(line, forms, tokenizer.spelling)
+        forms = [token.form for tokens in sentences for token in tokens]
+        spans = iter(locate(line, forms, tokenizer.spelling, offset))
         for tokens in sentences:
-            own = itertools.islice(spans, len(tokens))
-            yield tokens, [(offset + start, offset + end) for start, end in own]
+            yield tokens, list(itertools.islice(spans, len(tokens)))
         offset += len(line)
+
+
+def _words(tokens: Sequence[Token]) -> list[str]:
+    return [word for token in tokens for word in token.words]
+
+
+def _as_written(
+    text: str, tokens: Sequence[Token], spans: Sequence[Span], tokenizer: Tokenizer
+) -> list[Token]:
+    """The tokens with the text's own spelling and spacing."""
+    written = []
+    for token, (start, end) in zip(tokens, spans):
+        form, is_spaced = text[start:end], not text[end : end + 1].strip()
+        if len(token.words) > 1:
+            token = Token(form, _within(form, start, token, tokenizer)[0], is_spaced)
+        elif not is_spaced or token.form != form or token.words != (form,):  # most stay as they are
+            token = Token(form, (form,), is_spaced)
+        written.append(token)
+    return written
 
 
 def _sentence(
@@ -69,16 +98,11 @@ def _sentence(
     lemmas: Iterator[Lemma],
     tokenizer: Tokenizer,
 ) -> Sentence:
-    words, written = [], []
-    for token, (start, end) in zip(tokens, spans):
-        form = text[start:end]
-        forms: tuple[str, ...]
-        forms, places = (form,), [(start, end)]
-        if len(token.words) > 1:
-            forms, places = _within(form, start, token, tokenizer)
+    words, written = [], _as_written(text, tokens, spans, tokenizer)
+    for token, (form, forms, _), span in zip(tokens, written, spans):
+        places = _within(form, span[0], token, tokenizer)[1] if len(forms) > 1 else (span,)
         for word, (first, last), found in zip(forms, places, lemmas):
             words.append(Word(word, found.lemma, first, last, found.confidence, found.source))
-        written.append(Token(form, forms, not text[end : end + 1].strip()))
     start, end = spans[0][0], spans[-1][1]
     return Sentence(words, text[start:end], start, written)
 
@@ -89,5 +113,5 @@ def _within(
     """The words of a multiword token, and their places."""
     if "".join(token.words) != token.form:
         return token.words, [(start, start + len(form))] * len(token.words)
-    spans = list(locate(form, token.words, tokenizer.spelling))
+    spans = locate(form, token.words, tokenizer.spelling)
     return tuple(form[a:b] for a, b in spans), [(start + a, start + b) for a, b in spans]

@@ -4,10 +4,9 @@ import functools
 import itertools
 import operator
 import re
-from collections.abc import Iterable, Iterator, Sequence, Sized
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from unilemma.core.files import StrPath
 from unilemma.core.running_text import RunningText
 from unilemma.core.token_batch import Choices, TokenBatch, for_types
 from unilemma.lemmatizer.annotating import Sentence, annotate
+from unilemma.lemmatizer.batching import Tags, batches, by_sentence, numbered
 from unilemma.lemmatizer.casing import Casing
 from unilemma.lemmatizer.headings import Headings
 from unilemma.lemmatizer.lexicon import Lexicon
@@ -34,9 +34,6 @@ from unilemma.text.variants import Variants
 BATCH_TOKENS, LARGE_BATCH_TOKENS = 150_000, 600_000
 _REMEMBERED = 1 << 17
 _DIGITS = re.compile(r"\d+")
-
-Tags = Iterable[Sequence[str]]  # for each sentence, each word's tags
-Item = TypeVar("Item")
 
 
 class Analysis(NamedTuple):
@@ -121,9 +118,9 @@ class Lemmatizer:
         `tags` gives each token its part of speech and any features, as in "NOUN|Case=Gen", or "".
         """
         result: list[list[str]] = []
-        for batch, batch_tags in _batches(sentences, tags, self.batch_tokens):
-            lemmas, numbers = self.lemmas_of(_numbered(batch), batch_tags)
-            result += _by_sentence(np.array(lemmas, dtype=object)[numbers].tolist(), batch)
+        for batch, batch_tags in batches(sentences, tags, self.batch_tokens):
+            lemmas, numbers = self.lemmas_of(numbered(batch), batch_tags)
+            result += by_sentence(np.array(lemmas, dtype=object)[numbers].tolist(), batch)
         return result
 
     @property
@@ -149,12 +146,12 @@ class Lemmatizer:
     ) -> list[list[Analysis]]:
         """Like `lemmatize`, with each lemma's confidence, source and alternatives."""
         result: list[list[Analysis]] = []
-        for batch, batch_tags in _batches(sentences, tags, BATCH_TOKENS):
-            types, tokens, choices = self._choose(_numbered(batch), batch_tags, best_only=False)
+        for batch, batch_tags in batches(sentences, tags, BATCH_TOKENS):
+            types, tokens, choices = self._choose(numbered(batch), batch_tags, best_only=False)
             analyses = list(self._analyses(types, tokens, choices))
             for token, lemma in self.overrides.by_tag(tokens):
                 analyses[token] = Analysis(lemma, 1.0, "override", [])
-            result += _by_sentence(analyses, batch)
+            result += by_sentence(analyses, batch)
         return result
 
     def _choose(
@@ -246,55 +243,3 @@ def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {text!r:.60}.")
     return text
-
-
-def _numbered(sentences: Sequence[Sequence[str]]) -> RunningText:
-    with suppress(TypeError):
-        text = RunningText.of(sentences)
-        if len(text) == sum(map(len, sentences)) and set(map(type, text.words)) == {str}:
-            return text
-    tokens = itertools.chain.from_iterable(sentences)
-    if wrong := [token for token in tokens if not (isinstance(token, str) and token)]:
-        raise InputError(f"A token must be a string that is not empty, not {wrong[0]!r:.60}.")
-    return RunningText.of(sentences)  # of subclasses of str
-
-
-def _by_sentence(items: list[Item], sentences: Iterable[Sized]) -> list[list[Item]]:
-    ends = itertools.accumulate(map(len, sentences), initial=0)
-    return [items[start:end] for start, end in itertools.pairwise(ends)]
-
-
-def _batches(
-    sentences: Iterable[Sequence[str]], tags: Tags | None, size: int
-) -> Iterator[tuple[list[Sequence[str]], list[str] | None]]:
-    """Batches of sentences, each with its tokens' tags if there are any."""
-    remaining = iter(tags if isinstance(tags, Iterable) else ())
-    for batch in _sentence_batches(sentences, size):
-        found = list(itertools.islice(remaining, len(batch)))
-        sizes = [
-            len(own) if isinstance(own, Sized) and not isinstance(own, str) else -1 for own in found
-        ]
-        flat = [] if -1 in sizes else list(itertools.chain.from_iterable(found))
-        if tags is not None and (sizes != list(map(len, batch)) or set(map(type, flat)) - {str}):
-            raise InputError("The tags must be a string for each token, sentence by sentence.")
-        yield batch, flat if any(flat) else None
-
-
-def _sentence_batches(
-    sentences: Iterable[Sequence[str]], enough: int
-) -> Iterator[list[Sequence[str]]]:
-    if not isinstance(sentences, Iterable):
-        raise InputError(f"Expected a list of sentences, not {sentences!r:.60}.")
-    batch, size = [], 0
-    for sentence in sentences:
-        if isinstance(sentence, str | bytes) or not isinstance(sentence, Sized):
-            raise InputError(
-                "Each sentence must be a list of tokens; `tokenize` makes them from text."
-            )
-        batch.append(sentence)
-        size += len(sentence) + 1
-        if size >= enough:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

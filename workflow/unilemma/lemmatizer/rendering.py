@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from unilemma.core.running_text import BOUNDARY, RunningText
 from unilemma.core.source import Source
 from unilemma.formats import conllu
 from unilemma.formats.conllu_block import Block
+from unilemma.lemmatizer.annotating import tokens_and_lemmas
 from unilemma.lemmatizer.lemmatizer import Analysis, Lemmatizer
 from unilemma.systems.base import Guess
 
@@ -52,10 +53,8 @@ def tsv(model: Lemmatizer, details: bool, piece: Piece) -> str:
 def conllu_of(model: Lemmatizer, piece: Piece) -> str | list[str]:
     """CoNLL-U with its lemmas filled, or a text's sentences without their `sent_id`."""
     if isinstance(piece, Text):
-        return [
-            conllu.format_sentence(sentence.tokens, [word.lemma for word in sentence])
-            for sentence in model.annotate(piece.lines.text)
-        ]
+        sentences = tokens_and_lemmas(piece.lines.text, model.tokenizer, model.lemmatize)
+        return list(starmap(conllu.format_sentence, sentences))
     block = Block(piece)
     return block.with_lemmas(list(chain.from_iterable(model.lemmatize(*_tagged_words(block)))))
 

@@ -2,23 +2,25 @@
 
 import bisect
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from unilemma.text.spelling import Spelling, normalized
 from unilemma.text.tokens import CONTROLS
 
 _CHUNK = re.compile(r"\S+")
+Span = tuple[int, int]
 
 
-def locate(line: str, forms: Iterable[str], spelling: Spelling) -> Iterator[tuple[int, int]]:
-    """Each form's start and end. What cleaning dropped counts to the token that it touches."""
+def locate(line: str, forms: Iterable[str], spelling: Spelling, offset: int = 0) -> list[Span]:
+    """Each form's start and end, plus `offset`. What cleaning dropped counts to the token that it
+    touches."""
+    spans, end = [], 0
     if spelling.clean(line) == line and not CONTROLS.search(line):
-        end = 0
         for form in forms:
             start = line.index(form, end)
             end = start + len(form)
-            yield start, end
-        return
+            spans.append((offset + start, offset + end))
+        return spans
 
     def size(text: str) -> int:
         """The same before and after cleaning, and never less for a longer text."""
@@ -31,8 +33,9 @@ def locate(line: str, forms: Iterable[str], spelling: Spelling) -> Iterator[tupl
             start, limit = next(chunk.span() for chunk in chunks if _holds(chunk[0], form, size))
         whole = limit - start == len(form) and line.startswith(form, start)
         end = limit if whole else _end(line, start, limit, size(form), size)
-        yield start, end
+        spans.append((offset + start, offset + end))
         start = end
+    return spans
 
 
 def _holds(chunk: str, form: str, size: Callable[[str], int]) -> bool:
