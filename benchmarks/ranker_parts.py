@@ -78,7 +78,7 @@ def text_tagger(inputs):
     """The reference study's models from 10,000 tokens, with it and with it taken out."""
     rows = []
     heading("Dev type accuracy", "All", "Ambiguous", "All, without", "Ambiguous, without")
-    for folder in sorted(Path("results/reference").glob("work/*/models/ranker.tokens10k+all.1.*")):
+    for folder in _models("reference", "tokens10k"):
         language, model, found = folder.parts[-3], unilemma.load(folder), []
         dev, fold = inputs.words(language, "dev", keep_case=True), model.spelling.fold
         subsets = {"ambiguous": ambiguous_forms(inputs.words(language, "train"))}
@@ -99,9 +99,7 @@ def shortcuts(inputs):
     """
     for condition in ("types1k", "tokens10k"):
         heading(f"{condition}+all", "New forms settled, %", "Token accuracy, points")
-        for folder in sorted(
-            Path("results/reference").glob(f"work/*/models/ranker.{condition}+all.1.*")
-        ):
+        for folder in _models("reference", condition):
             language, model = folder.parts[-3], unilemma.load(folder)
             train, dev = inputs.training_and_held_out(language)
             words, ranker = train[len(train) // 2 :] + dev, model.system.model
@@ -121,7 +119,7 @@ def shortcuts(inputs):
 def confidence(inputs):
     """From the models that the studies left in their work folders."""
     for study, condition in itertools.product(("wide", "reference"), ("types1k", "treebank")):
-        folders = sorted(Path("results", study).glob(f"work/*/models/ranker.{condition}+all.1.*"))
+        folders = _models(study, condition)
         if inputs.data and folders:
             columns = "Proposed", "Shortlisted", "Right", "Estimated", "Worst band"
             heading(f"{study}, {condition}+all: types outside the labels", *columns)
@@ -129,6 +127,10 @@ def confidence(inputs):
             heading("Confidence from", "Tokens", "Confidence less accuracy")
             for band, (count, gap) in zip((0, *BANDS), _bands(*map(np.concatenate, zip(*tokens)))):
                 row(str(band), count, f"{gap:+.1f}")
+
+
+def _models(study, condition):
+    return sorted(Path("results", study).glob(f"work/*/models/ranker.{condition}+all.1.*"))
 
 
 def _examine(inputs, language, folder):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from unilemma.lemmatizer.lemmatizer import Analysis, Lemmatizer
     from unilemma.systems.base import Guess
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Analysis", "Guess", "InputError", "Lemmatizer", "Sentence", "Word", "load", "train"]
 # These load on first use, so that importing the package, and so --help, is instant.
 _MODULES = {
