@@ -22,15 +22,24 @@ ENDINGS = "", "lar", "dan", "lardan"
 NEW = [f"zo{stem}{ending}" for stem in STEMS[:300] for ending in ENDINGS]
 
 
-@pytest.fixture(scope="module")
-def system():
-    labelled = [Example.of(stem + ending, stem) for stem in STEMS[:60] for ending in ENDINGS]
-    text = RunningText.of([stem + ending for ending in ENDINGS] for stem in STEMS[60:])
+def trained(prefix="", **constants):
+    """The last of the endings comes with the prefix."""
+
+    def paradigm(stem):
+        return [*(stem + ending for ending in ENDINGS[:-1]), prefix + stem + ENDINGS[-1]]
+
+    labelled = [Example.of(form, stem) for stem in STEMS[:60] for form in paradigm(stem)]
+    text = RunningText.of(map(paradigm, STEMS[60:]))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(learning, "LARGE_TEXT", 500)
-        patch.setattr(learning, "MIN_SHORTCUT_WORDS", 500)
+        for name, value in {"LARGE_TEXT": 500, "MIN_SHORTCUT_WORDS": 500, **constants}.items():
+            patch.setattr(learning, name, value)
         training = Training(labelled, tables={"fokumalar": ("fokumalax",)}, text=text)
         return RANKER.with_settings(self_labelled_words=600).train(training)
+
+
+@pytest.fixture(scope="module")
+def system():
+    return trained()
 
 
 def best_lemmas(shortlists):
@@ -70,6 +79,12 @@ def test_there_is_no_shortcut_where_the_rankers_answers_cannot_be_foreseen(syste
     rng, forms = np.random.default_rng(1), [form for form in NEW if form.endswith("lar")]
     scored = {form: own_lemma(form if rng.random() < 0.5 else form[:-3]) for form in forms}
     assert Shortcut.learn(scored, system.model.knowledge, labels=100, seed=1) is None
+
+
+def test_there_is_no_shortcut_where_more_than_endings_change():
+    assert trained("ge", MAX_PREFIXED=1).model.shortcut
+    assert trained("ge").model.shortcut is None
+    assert trained(MIN_GAIN_ON_LARGE_TEXT=-1).model.shortcut is None
 
 
 def test_a_known_lemma_is_proposed_after_a_new_chain_of_suffixes(system):

@@ -24,7 +24,7 @@ from unilemma.systems.ranker.context.text_tagger import sentences_to_tag
 from unilemma.systems.ranker.cross_fitting import ALL, CrossFitter, HeldOut
 from unilemma.systems.ranker.edits import Edits
 from unilemma.systems.ranker.groups import best_within
-from unilemma.systems.ranker.hashing import Counts, hashes
+from unilemma.systems.ranker.hashing import Counts, Words, hashes
 from unilemma.systems.ranker.knowledge import TEXT, Knowledge
 from unilemma.systems.ranker.material import Material
 from unilemma.systems.ranker.model import Model, is_word
@@ -54,6 +54,9 @@ MAX_SLOW_WORDS = 30_000  # of the text, that there is time to shortlist with the
 LARGE_TEXT = 70_000
 MIN_GAIN, MIN_GAIN_ON_LARGE_TEXT = 0.002, 0.02
 MIN_SHORTCUT_WORDS, MAX_SHORTCUT_WORDS = 1000, 24_000  # for the shortcut to learn from
+# The shortcut changes only endings. Where a model has optional sources, or changes the beginning of
+# more of the text's words than this, it loses several times what the text's rare words show.
+MAX_PREFIXED = 0.07
 MAX_TOKENS = 60_000  # labelled ones to learn context from
 
 
@@ -137,7 +140,8 @@ def _shortcut(
 ) -> Shortcut | None:
     """Words that were not self-labelled are like new ones, once their own tokens are hidden."""
     forms = [word for word in rare if is_word(word) and word not in labelled]
-    if len(forms) < MIN_SHORTCUT_WORDS:
+    prefixed = 1 - model.knowledge.evidence[TEXT].prefixes.probability_unchanged(Words([""]), 0)[0]
+    if len(forms) < MIN_SHORTCUT_WORDS or len(model.sources) > 1 or prefixed > MAX_PREFIXED:
         return None
     vocabulary = model.knowledge.vocabulary
     hiding = replace(model.knowledge, vocabulary=replace(vocabulary, labelled=vocabulary.counts))
