@@ -70,7 +70,7 @@ def test_it_never_overrules_the_tables(system):
 def test_it_leaves_forms_whose_lemma_it_would_not_propose(system):
     knowledge = system.model.knowledge
     scored = {form: own_lemma("other" if form.endswith("lardan") else form) for form in NEW}
-    shortcut = Shortcut.learn(scored, knowledge, labels=100, seed=1)
+    shortcut = Shortcut.learn(scored, knowledge, seed=1)
     settled = shortcut.shortlists(["fokalalardan", "fokala"], knowledge)
     assert best_lemmas(settled) == {"fokala": "fokala"}
 
@@ -78,7 +78,7 @@ def test_it_leaves_forms_whose_lemma_it_would_not_propose(system):
 def test_there_is_no_shortcut_where_the_rankers_answers_cannot_be_foreseen(system):
     rng, forms = np.random.default_rng(1), [form for form in NEW if form.endswith("lar")]
     scored = {form: own_lemma(form if rng.random() < 0.5 else form[:-3]) for form in forms}
-    assert Shortcut.learn(scored, system.model.knowledge, labels=100, seed=1) is None
+    assert Shortcut.learn(scored, system.model.knowledge, seed=1) is None
 
 
 def test_there_is_no_shortcut_where_more_than_endings_change():

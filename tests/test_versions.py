@@ -59,7 +59,7 @@ def test_the_rankers_version_follows_its_settings():
     entry = SYSTEMS["ranker"]
     assert (entry.version, fingerprint(entry.values, values, list(features.FEATURES))) == (
         5,
-        "77f8d79107",
+        "2abd4964e0",
     )
 
 

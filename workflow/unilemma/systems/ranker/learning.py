@@ -148,7 +148,7 @@ def _shortcut(
     count = min(len(forms), MAX_SHORTCUT_WORDS)
     sample = [forms[i * len(forms) // count] for i in range(count)]
     scored = replace(model, knowledge=hiding).shortlists(sample)
-    return Shortcut.learn(scored, hiding, len(labelled), seed)
+    return Shortcut.learn(scored, hiding, seed)
 
 
 def _fitter(material: Material, seed: int, rng: np.random.Generator) -> tuple[CrossFitter, bool]:

@@ -29,9 +29,8 @@ RECIPE = Recipe(
 HEAD_START = 3  # on the scores of the candidates, against the 0 of any other lemma
 HELD_OUT = 0.2  # the share of the forms that set the threshold
 # The regret is the share of new forms that the full ranker expects to get right where the shortcut
-# does not. From few labels it is too sure of itself, and treebanks show little of that loss. From
-# many they show all of it, so the limit falls with the root of the number of labelled forms.
-MAX_REGRET, FEW_LABELS, MAX_REGRET_FROM_MANY = 0.015, 1000, 0.004
+# does not. Up to a fifth of a text's tokens are new forms, so this is a tenth of a point.
+MAX_REGRET = 0.005
 MIN_PROBABILITY = 0.35  # below it, the shortlist and its confidence would be poor
 MIN_SETTLED = 0.3  # a shortcut that settles fewer of the forms costs more time than it saves
 # Features that a new form lacks, that its source does not give, or that gain less than they cost
@@ -50,9 +49,7 @@ class Shortcut:
     threshold: float = stored("threshold")  # on the best lemma's probability
 
     @classmethod
-    def learn(
-        cls, scored: Mapping[str, Shortlist], knowledge: Knowledge, labels: int, seed: int
-    ) -> Self | None:
+    def learn(cls, scored: Mapping[str, Shortlist], knowledge: Knowledge, seed: int) -> Self | None:
         """`scored` has the full ranker's shortlists, for forms that `knowledge` has not met."""
         forms = list(scored)
         candidates = _candidates(forms, knowledge)
@@ -70,8 +67,7 @@ class Shortcut:
         found = shortcut._probabilities(candidates, rows.matrix)
         best = best_within(owners, found, 1)
         regrets = np.array([max(answer.values()) for answer in answers]) - wanted[best]
-        limit = max(MAX_REGRET * min(FEW_LABELS / (labels or 1), 1) ** 0.5, MAX_REGRET_FROM_MANY)
-        threshold = _lowest_threshold(found[best[held]], regrets[held], limit)
+        threshold = _lowest_threshold(found[best[held]], regrets[held])
         settled = np.mean(found[best] > threshold)
         return replace(shortcut, threshold=threshold) if settled >= MIN_SETTLED else None
 
@@ -105,8 +101,8 @@ def _start(candidates: Described) -> np.ndarray:
     return PRIOR_WEIGHT * candidates.prior + HEAD_START
 
 
-def _lowest_threshold(probabilities: np.ndarray, regrets: np.ndarray, limit: float) -> float:
-    """Above it, the regrets come to no more than `limit` a form."""
+def _lowest_threshold(probabilities: np.ndarray, regrets: np.ndarray) -> float:
+    """Above it, the regrets come to no more than MAX_REGRET a form."""
     order = (-probabilities).argsort()
-    too_costly = regrets[order].cumsum() > limit * len(order)
+    too_costly = regrets[order].cumsum() > MAX_REGRET * len(order)
     return float(probabilities[order][too_costly].max(initial=MIN_PROBABILITY))
