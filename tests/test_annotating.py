@@ -122,6 +122,16 @@ def test_a_mark_that_tells_words_apart_is_no_variant():
     assert Variants.learn(Spelling("sv"), [known], []).form("star", known.__contains__) == "star"
 
 
+@pytest.mark.parametrize(
+    "usual, rare",
+    [("caf\u00e9", "cafe\u0301"), ("cafe\u0301", "caf\u00e9"), ("cafe", "ca\u00adfe")],
+)
+def test_a_lemma_that_is_written_in_two_ways_gets_the_commoner(write, usual, rare):
+    rows = f"form\tlemma\ncafen\t{rare}\ncafes\t{usual}\ncafer\t{usual}\n"
+    model = unilemma.train("xx", labelled=write("labels.tsv", rows), system="baseline")
+    assert model.lemmatize([["cafen", "cafes"]]) == [[usual, usual]]
+
+
 def test_new_lemmas_are_decomposed_only_if_the_labels_are():
     for form in "NFC", "NFD":
         variants = Variants.learn(Spelling("fr"), [], [unicodedata.normalize(form, "été")])

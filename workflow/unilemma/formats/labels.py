@@ -40,7 +40,7 @@ class Labelled:
     entries: list[Example | Label] = field(default_factory=list)
     sentences: list[tuple[str, ...]] = field(default_factory=list)  # with or without lemmas
     annotated: list[conllu.Sentence] = field(default_factory=list)  # the same, as they came
-    written_lemmas: set[str] = field(default_factory=set)  # before any normalising
+    written_lemmas: list[str] = field(default_factory=list)  # each entry's, before normalising
     cleared: set[str] = field(default_factory=set)  # forms of a sheet's rows without a lemma
     skipped: Counter[str] = field(default_factory=Counter)
 
@@ -85,7 +85,7 @@ class Labelled:
             self.skipped["overlong"] += 1
         else:
             self.entries.append(entry)
-            self.written_lemmas.add(written_lemma)
+            self.written_lemmas.append(written_lemma)
 
 
 def read_labelled(

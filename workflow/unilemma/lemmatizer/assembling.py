@@ -1,6 +1,6 @@
 """From a language's data, already read, to a lemmatizer. Commands and studies share this."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unilemma.core.example import Example
@@ -31,7 +31,7 @@ class LanguageData:
     dictionary: Sequence[str] = ()  # headwords
     text: RunningText | None = None
     seed: int = 1
-    written_lemmas: Collection[str] = ()  # of the labels, before they were cleaned
+    written_lemmas: Sequence[str] = ()  # of each label, before they were cleaned
 
 
 def train_on_everything(name: str, entry: Entry, data: LanguageData) -> Lemmatizer:

@@ -57,7 +57,7 @@ class Variants:
             for form in source:
                 if (key := variants.key(form)) != form:
                     variants.forms.setdefault(key, form)
-        written = Counter(lemma for lemma in written_lemmas if not lemma.isascii())
+        written = Counter(written_lemmas)
         composed, decomposed = (
             sum(not unicodedata.is_normalized(other, lemma) for lemma in written)
             for other in ("NFD", "NFC")

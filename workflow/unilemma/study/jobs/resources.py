@@ -63,11 +63,11 @@ class ConditionData:
             written_lemmas=self._written_lemmas(),
         )
 
-    def _written_lemmas(self) -> set[str]:
+    def _written_lemmas(self) -> list[str]:
         """The labels' lemmas before their spelling was normalised."""
         language, known = self._language, {example.lemma for example in self._labelled}
-        written = {word.lemma for word in language.words("train", self._train, str)}
-        return {lemma for lemma in written if language.spelling.clean(lemma).strip() in known}
+        written = [word.lemma for word in language.words("train", self._train, str)]
+        return [lemma for lemma in written if language.spelling.clean(lemma).strip() in known]
 
     def _evidence(self) -> Evidence:
         """Of the treebank's tokenization, it has only that of the sentences with a label."""
