@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unilemma.core.running_text import RunningText
+from unilemma.lemmatizer.annotating import annotate, tokens_and_words
 from unilemma.text.learning import Evidence, learn_tokenizer, learn_tokenizer_and_text
 from unilemma.text.moses import MosesTokenizer
 from unilemma.text.offsets import locate
@@ -138,8 +139,9 @@ def test_text_without_spaces_is_split_like_the_labels():
     words = ["我们", "他们", "喜欢", "学习", "北京", "中文", "老师", "学生", "的", "在", "了"]
     choose = random.Random(1).sample
     tokenizer = learned(sentences=["|".join([*choose(words, 5), "。"]) for _ in range(60)])
-    assert tokenizer.tokens("老师喜欢在北京学习中文。" * 100) == 100 * [
-        [Token(word, (word,)) for word in ["老师", "喜欢", "在", "北京", "学习", "中文", "。"]]
+    sentences = tokenizer.tokens("老师喜欢在北京学习中文。" * 100)
+    assert [[token.words for token in tokens] for tokens in sentences] == 100 * [
+        [(word,) for word in ["老师", "喜欢", "在", "北京", "学习", "中文", "。"]]
     ]
 
 
@@ -222,6 +224,14 @@ def test_tokens_cover_the_text_and_are_found_in_it(tokenizer, text):
     assert all(start < end for start, end in spans) and spans == sorted(spans)
     cleaned = tokenizer.spelling.clean(text)
     assert len(tokenizer.sentences(cleaned)) <= tokenizer.most_sentences(cleaned)
+
+
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
+@given(TEXTS | st.lists(st.sampled_from([*"  .,!'-»。北\n", "wa", "hum", "l'", "A"])).map("".join))
+def test_tokens_are_spelled_and_spaced_alike_with_and_without_their_places(tokenizer, text):
+    analysed = []
+    located = annotate(text, tokenizer, lambda words: analysed.extend(words) or [[]] * len(words))
+    assert tokens_and_words(text, tokenizer) == ([s.tokens for s in located], analysed)
 
 
 @given(TEXTS)

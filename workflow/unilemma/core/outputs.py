@@ -73,9 +73,13 @@ def open_output(path: StrPath) -> Iterator[IO[bytes]]:
 
 
 def write_chunks(path: StrPath, chunks: Iterable[str], encoding: str = "utf-8") -> None:
+    write_encoded(path, codecs.iterencode(chunks, encoding), encoding)
+
+
+def write_encoded(path: StrPath, chunks: Iterable[bytes], encoding: str = "utf-8") -> None:
     with open_output(path) as stream:
         try:
-            for content in codecs.iterencode(chunks, encoding):
+            for content in chunks:
                 stream.write(content)
                 stream.flush()
         except UnicodeEncodeError as error:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from unilemma.text.offsets import Span, locate
+from unilemma.text.offsets import Span, is_clean, locate
 from unilemma.text.tokens import Token, Tokenizer
 
 
@@ -37,7 +37,6 @@ class Lemma(Protocol):
 
 
 Analyse = Callable[[list[list[str]]], Iterable[Iterable[Lemma]]]
-Lemmatize = Callable[[list[list[str]]], list[list[str]]]
 
 
 def annotate(text: str, tokenizer: Tokenizer, analyse: Analyse) -> list[Sentence]:
@@ -49,27 +48,37 @@ def annotate(text: str, tokenizer: Tokenizer, analyse: Analyse) -> list[Sentence
     ]
 
 
-def tokens_and_lemmas(
-    text: str, tokenizer: Tokenizer, lemmatize: Lemmatize
-) -> Iterator[tuple[list[Token], list[str]]]:
-    """Of what `annotate` gives, only each sentence's tokens and lemmas, which is much quicker."""
-    written, words = [], []
-    for tokens, spans in _located(text, tokenizer):
-        written.append(_as_written(text, tokens, spans, tokenizer))
-        words.append(_words(tokens))
-    return zip(written, lemmatize(words))
+def tokens_and_words(text: str, tokenizer: Tokenizer) -> tuple[list[list[Token]], list[list[str]]]:
+    """For each sentence, the tokens that `annotate` gives and the words that it lemmatizes.
+
+    Few lines need their tokens' places for that, so this is much quicker.
+    """
+    written: list[list[Token]] = []
+    words: list[list[str]] = []
+    for line in text.splitlines():
+        sentences = tokenizer.tokens(line)
+        words += map(_words, sentences)
+        if not is_clean(line, tokenizer.spelling):
+            located = _with_spans(line, sentences, tokenizer, 0)
+            sentences = [_as_written(line, *sentence, tokenizer) for sentence in located]
+        written += sentences
+    return written, words
 
 
 def _located(text: str, tokenizer: Tokenizer) -> Iterator[tuple[list[Token], list[Span]]]:
     """Each sentence's tokens, and their places in the text. A line break ends a sentence."""
     offset = 0
     for line in text.splitlines(keepends=True):
-        sentences = tokenizer.tokens(line)
-        forms = [token.form for tokens in sentences for token in tokens]
-        spans = iter(locate(line, forms, tokenizer.spelling, offset))
-        for tokens in sentences:
-            yield tokens, list(itertools.islice(spans, len(tokens)))
+        yield from _with_spans(line, tokenizer.tokens(line), tokenizer, offset)
         offset += len(line)
+
+
+def _with_spans(
+    line: str, sentences: list[list[Token]], tokenizer: Tokenizer, offset: int
+) -> Iterator[tuple[list[Token], list[Span]]]:
+    forms = [token.form for tokens in sentences for token in tokens]
+    spans = iter(locate(line, forms, tokenizer.spelling, offset))
+    return ((tokens, list(itertools.islice(spans, len(tokens)))) for tokens in sentences)
 
 
 def _words(tokens: Sequence[Token]) -> list[str]:
@@ -85,7 +94,7 @@ def _as_written(
         form, is_spaced = text[start:end], not text[end : end + 1].strip()
         if len(token.words) > 1:
             token = Token(form, _within(form, start, token, tokenizer)[0], is_spaced)
-        elif not is_spaced or token.form != form or token.words != (form,):  # most stay as they are
+        elif token.space_after != is_spaced or token.form != form or token.words != (form,):
             token = Token(form, (form,), is_spaced)
         written.append(token)
     return written

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
-from itertools import chain, starmap
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from unilemma.core.running_text import BOUNDARY, RunningText
 from unilemma.core.source import Source
 from unilemma.formats import conllu
 from unilemma.formats.conllu_block import Block
-from unilemma.lemmatizer.annotating import tokens_and_lemmas
+from unilemma.lemmatizer.annotating import tokens_and_words
 from unilemma.lemmatizer.lemmatizer import Analysis, Lemmatizer
 from unilemma.systems.base import Guess
 
@@ -41,20 +41,22 @@ def rows(model: Lemmatizer, details: bool, piece: Piece) -> list[Sequence[str]]:
     return [row for sentence in _rows(model, details, piece) for row in (*sentence, ())]
 
 
-def tsv(model: Lemmatizer, details: bool, piece: Piece) -> str:
+def tsv(model: Lemmatizer, details: bool, piece: Piece) -> bytes:
+    """In UTF-8, so that what a worker sends is written as it is."""
     if isinstance(piece, Text) and not details:
         sentences, parts = model.tokenizer.split_lines(piece.lines.text), []
         while text := RunningText.of(sentences, model.batch_tokens):
             parts.append(_two_columns(text, *model.lemmas_of(text)))
-        return "".join(parts)
-    return "".join(["\n".join(map("\t".join, s)) + "\n\n" for s in _rows(model, details, piece)])
+        return b"".join(parts)
+    lines = ["\n".join(map("\t".join, s)) + "\n\n" for s in _rows(model, details, piece)]
+    return "".join(lines).encode()
 
 
 def conllu_of(model: Lemmatizer, piece: Piece) -> str | list[str]:
     """CoNLL-U with its lemmas filled, or a text's sentences without their `sent_id`."""
     if isinstance(piece, Text):
-        sentences = tokens_and_lemmas(piece.lines.text, model.tokenizer, model.lemmatize)
-        return list(starmap(conllu.format_sentence, sentences))
+        tokens, words = tokens_and_words(piece.lines.text, model.tokenizer)
+        return list(map(conllu.format_sentence, tokens, model.lemmatize(words)))
     block = Block(piece)
     return block.with_lemmas(list(chain.from_iterable(model.lemmatize(*_tagged_words(block)))))
 
@@ -106,13 +108,13 @@ def _rows(model: Lemmatizer, details: bool, piece: Piece) -> Iterable[Iterable[S
     return (map(_details, *pair) for pair in zip(sentences, model.analyse(sentences, tags)))
 
 
-def _two_columns(text: RunningText, lemmas: list[str], numbers: np.ndarray) -> str:
+def _two_columns(text: RunningText, lemmas: list[str], numbers: np.ndarray) -> bytes:
     """Each distinct row is set once."""
     tokens, types = text.tokens[1:], np.zeros(len(lemmas), dtype=np.int64)
     is_word, order = tokens != BOUNDARY, np.full(len(tokens), len(lemmas))
     types[numbers], order[is_word] = tokens[is_word], numbers
     distinct = [f"{text.words[own]}\t{lemma}\n" for own, lemma in zip(types.tolist(), lemmas)]
-    return "".join(np.array([*distinct, "\n"], dtype=object)[order].tolist())
+    return "".join(np.array([*distinct, "\n"], dtype=object)[order].tolist()).encode()
 
 
 def _details(form: str, analysis: Analysis) -> Sequence[str]:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from unilemma.core.errors import InputError
-from unilemma.core.outputs import ending, write_chunks
+from unilemma.core.outputs import ending, write_chunks, write_encoded
 from unilemma.core.parallel import parallel_map
 from unilemma.core.reading import CHUNK_BYTES, Lines
 from unilemma.core.source import Source
@@ -80,7 +80,7 @@ def lemmatize_files(
             )
             write_sheet(output, itertools.chain([rendering.header(details)], rows))
         elif format == "tsv":
-            write_chunks(output, run(partial(rendering.tsv, model, details), pieces))
+            write_encoded(output, run(partial(rendering.tsv, model, details), pieces))
         elif format == "jsonl":
             write_chunks(
                 output, _numbered_json(run(partial(rendering.jsonl, model, details), pieces))

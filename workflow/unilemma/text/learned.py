@@ -73,7 +73,7 @@ class LearnedTokenizer(Tokenizer):
 
     @functools.cached_property
     def _token_reader(self) -> "_Reader[Token]":
-        return _Reader(self, self.tokens_of)
+        return _Reader(self, self.tokens_of, _spaced)
 
     @functools.cached_property
     def _other_terminals(self) -> frozenset[str]:
@@ -165,10 +165,14 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
     """Each distinct chunk is decided once. One that depends on its context is held as None."""
 
     def __init__(
-        self, tokenizer: LearnedTokenizer, items_of: Callable[[str, bool], Iterable[Item]]
+        self,
+        tokenizer: LearnedTokenizer,
+        items_of: Callable[[str, bool], Iterable[Item]],
+        spaced: Callable[[list[list[Item]]], list[list[Item]]] = lambda parts: parts,
     ) -> None:
         self.tokenizer = tokenizer
         self.items_of: Callable[[str, bool], Iterable[Item]] = items_of
+        self.spaced: Callable[[list[list[Item]]], list[list[Item]]] = spaced
         self.ambiguous: set[str] = set()
         self.in_context: dict[tuple[str, str, bool], list[list[Item]]] = {}
         # By a shape and what follows: all but the word's own items, if the mark is cut off
@@ -180,6 +184,8 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
             self.ambiguous.add(chunk)
         elif is_plain(chunk):
             found = tuple(self.items_of(tokenizer.spelling.clean(chunk), False))
+            if len(found) > 1:
+                found = tuple(self.spaced([list(found)])[0])
         elif not tokenizer.may_end_sentence(chunk):
             found = tuple(self._decide(chunk, None, False)[0])
         _remember(self, chunk, found, len(chunk))
@@ -199,7 +205,7 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
         shape = tokenizer.marks.shape_of(word, mark, tokenizer.key(word)) if is_word else None
         if (shape, following) in self.after_word:
             first, *others = self.after_word[shape, following]
-            return [list(self[word] or ()) + first, *others]
+            return self.spaced([list(self[word] or ()) + first, *others])
         forms = tokenizer.forms(chunk, following or "")
         parts: list[list[str]] = (
             [forms] if following is None else tokenizer.by_sentence(forms, following)
@@ -208,7 +214,7 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
             self.after_word[shape, following] = [
                 self._items(p, rival) for p in ([mark], *parts[1:])
             ]
-        return [self._items(part, rival) for part in parts]
+        return self.spaced([self._items(part, rival) for part in parts])
 
     def _parts(self, chunks: Sequence[str], index: int, following: str) -> list[list[Item]]:
         """A chunk's items, with a new list wherever a sentence has ended."""
@@ -247,6 +253,16 @@ class _Reader(dict[str, tuple[Item, ...] | None], Generic[Item]):
                 (result[-1] or result[len(result) - 2]).extend(flat(known[index + 1 : done]))  # type: ignore[arg-type]
         result[-1] += flat(known[done:index])  # type: ignore[arg-type]
         return list(filter(None, result))
+
+
+def _spaced(parts: list[list[Token]]) -> list[list[Token]]:
+    """Of a chunk's tokens, only the last has a space after it."""
+    spaced = [[Token(form, words, False) for form, words, _ in part] for part in parts]
+    for part, given in zip(reversed(spaced), reversed(parts)):
+        if part:
+            part[-1] = given[-1]
+            break
+    return spaced
 
 
 def _remember(memory: dict[Key, Value], key: Key, value: Value, length: int) -> None:

@@ -11,11 +11,16 @@ _CHUNK = re.compile(r"\S+")
 Span = tuple[int, int]
 
 
+def is_clean(line: str, spelling: Spelling) -> bool:
+    """Whether its tokens are as it writes them."""
+    return spelling.clean(line) == line and not CONTROLS.search(line)
+
+
 def locate(line: str, forms: Iterable[str], spelling: Spelling, offset: int = 0) -> list[Span]:
     """Each form's start and end, plus `offset`. What cleaning dropped counts to the token that it
     touches."""
     spans, end = [], 0
-    if spelling.clean(line) == line and not CONTROLS.search(line):
+    if is_clean(line, spelling):
         for form in forms:
             start = line.index(form, end)
             end = start + len(form)

@@ -78,8 +78,12 @@ class Tokenizer(ABC):
         return [word for words in self.split(sentence) for word in words]
 
     def tokens(self, paragraph: str) -> list[list[Token]]:
-        """Sentences of tokens. Their spacing is not filled in: `locate` finds it."""
-        return [[Token(word, (word,)) for word in words] for words in self.split(paragraph)]
+        """Sentences of tokens. Their spacing holds if cleaning leaves the paragraph as it is."""
+        sentences = self.split(paragraph)
+        # Places count every character but spaces.
+        spaces = set(itertools.accumulate(map(len, paragraph.split())))
+        ends = itertools.accumulate(map(len, itertools.chain.from_iterable(sentences)))
+        return [[Token(w, (w,), next(ends) in spaces) for w in words] for words in sentences]
 
 
 @dataclass(frozen=True)
