@@ -1,10 +1,12 @@
 import json
+import os
 import shutil
+import subprocess
 
 import pytest
 
 import unilemma
-from support import cli
+from support import UNILEMMA, cli
 from unilemma.systems.model_folder import FORMAT
 
 
@@ -19,6 +21,20 @@ def test_only_a_model_is_ever_replaced(model, write, tmp_path):
         assert "something other than a model" in cli(*command, target, fails=True).stderr
     assert "would be lost" in cli("lemmatize", model, labels, "--output", labels, fails=True).stderr
     assert labels.read_text() == "a\tb\n"
+
+
+def test_every_process_trains_the_same_model(model, write, tmp_path):
+    """Each orders its sets differently. The two kinds of hyphen are equally common."""
+    tied = write("tied", "a-b\u2011c\ta-b\nxyzq-\u2011\txyz\n")
+    sources = [f"--{role}={model.parent / role}" for role in ("tables", "text")]
+    saved = []
+    for order in "123":
+        folder = tmp_path / order
+        command = "train", "--language=lv", f"--labelled={tied}", *sources, f"--output={folder}"
+        environment = {**os.environ, "PYTHONHASHSEED": order}
+        subprocess.run([*UNILEMMA, *command], env=environment, check=True, capture_output=True)
+        saved.append({path.name: path.read_bytes() for path in folder.iterdir()})
+    assert saved[0] == saved[1] == saved[2]
 
 
 @pytest.mark.parametrize(

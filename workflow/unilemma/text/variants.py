@@ -44,7 +44,7 @@ class Variants:
     ) -> Self:
         """`sources` are the labels and the tables, the more trusted first."""
         samples = [list(source)[:: 1 + len(source) // _MAX_FORMS] for source in sources]
-        counts = [Counter(c for form in sample for c in set(form)) for sample in samples]
+        counts = [Counter(c for form in sample for c in dict.fromkeys(form)) for sample in samples]
         usual: dict[str, str] = {}
         for count in counts:
             for character, _ in count.most_common():
