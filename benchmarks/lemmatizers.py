@@ -22,7 +22,7 @@ COSTLY = "ar", "tl"  # whose models keep the optional sources of candidates
 WORDS = 1_000_000
 LINE_WORDS = 15  # for text that comes as one line
 PEER_LABELS = 10_000
-REPEATS = 3
+REPEATS = 5
 LARGEST_TABLE = 2_490_377  # rows
 
 
@@ -77,8 +77,10 @@ def train_ranker(inputs, language, tags):
     return model, training
 
 
-def median_run(run):
-    return sorted((run() for _ in range(REPEATS)), key=lambda found: found.seconds)[REPEATS // 2]
+def median_runs(*commands):
+    """They take turns, so that a change in the machine's speed falls on them all."""
+    rounds = [[run() for run in commands] for _ in range(REPEATS)]
+    return [sorted(runs, key=lambda run: run.seconds)[REPEATS // 2] for runs in zip(*rounds)]
 
 
 def lemmatizers(inputs):
@@ -100,18 +102,11 @@ def lemmatizers(inputs):
     (WORK / "word.txt").write_text("overlemmatized\n")
     for language, (model, training, known, tokens, _) in prepared.items():
         size = sum(path.stat().st_size for path in model.iterdir()) / 1e6
-        first = statistics.median(
-            measure(UNILEMMA, "lemmatize", model, WORK / "word.txt").seconds for _ in range(REPEATS)
-        )
-        calls = measure(sys.executable, HERE / "calls.py", model, known, tokens).output.read_text()
-        row(
-            language,
-            training.seconds,
-            training.megabytes,
-            size,
-            f"{first:.2f}",
-            *map(float, calls.split()),
-        )
+        [first] = median_runs(partial(measure, UNILEMMA, "lemmatize", model, WORK / "word.txt"))
+        command = sys.executable, HERE / "calls.py", model, known, tokens
+        calls = [map(float, measure(*command).output.read_text().split()) for _ in range(REPEATS)]
+        medians = map(statistics.median, zip(*calls))
+        row(language, training.seconds, training.megabytes, size, f"{first.seconds:.2f}", *medians)
     workers(prepared[bulk[0]])
 
 
@@ -127,19 +122,27 @@ def train_peer(inputs, name, language):
 def beside_udpipe(inputs, language, prepared):
     udpipe, lines = train_peer(inputs, "UDPipe", language), prepared.tokens.read_text().splitlines()
     conllu = write_conllu("new.conllu", ([(form, "_") for form in line.split()] for line in lines))
-    count = sum(line.count(" ") + 1 for line in lines)
     cases = {
         "tokenized": (prepared.model, (prepared.tokens, "--tokenized"), "horizontal"),
         "raw": (prepared.model, (prepared.raw,), "generic_tokenizer"),
         "raw, to CoNLL-U": (prepared.model, (prepared.raw, "--format=conllu"), "generic_tokenizer"),
         "CoNLL-U": (prepared.model, (conllu,), "conllu"),
+        "tokenized, the known half": (
+            prepared.model,
+            (prepared.known, "--tokenized"),
+            "horizontal",
+        ),
     }
     if language == BULK[0]:  # labels with tags give a model more to do in context
         tagged, _ = train_ranker(inputs, language, tags=True)
         cases["tokenized, from labels with tags"] = tagged, *cases["tokenized"][1:]
     for name, (model, arguments, layout) in cases.items():
-        ours = median_run(partial(measure, UNILEMMA, "lemmatize", model, *arguments))
-        theirs = median_run(partial(peer, "with_udpipe_pipeline.py", udpipe, layout, arguments[0]))
+        ours, theirs = median_runs(
+            partial(measure, UNILEMMA, "lemmatize", model, *arguments),
+            partial(peer, "with_udpipe_pipeline.py", udpipe, layout, arguments[0]),
+        )
+        text = prepared.known if prepared.known in arguments else prepared.tokens
+        count = len(text.read_text().split())
         ratio = f"{theirs.seconds / ours.seconds:.2f}"
         row(f"{language}, {name}", count, ours.seconds, theirs.seconds, ratio, ours.megabytes)
 
@@ -150,9 +153,12 @@ def workers(prepared):
     times = -(-10 * WORDS // len(text.split()))
     path.write_text(text * times)
     heading(f"The text {times} times", "Seconds", "Peak memory, MB")
-    for count in (1, 2):
+
+    def run_with(count):
         options = "--tokenized", "--workers", count, "--output", WORK / f"long{count}.tsv"
-        run = measure(UNILEMMA, "lemmatize", prepared.model, path, *options, cores=count)
+        return measure(UNILEMMA, "lemmatize", prepared.model, path, *options, cores=count)
+
+    for count, run in enumerate(median_runs(partial(run_with, 1), partial(run_with, 2)), 1):
         row(f"--workers {count}", run.seconds, run.megabytes)
     if not filecmp.cmp(WORK / "long1.tsv", WORK / "long2.tsv", shallow=False):
         sys.exit("The two outputs differ.")
