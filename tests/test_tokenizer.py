@@ -139,9 +139,10 @@ def test_text_without_spaces_is_split_like_the_labels():
     words = ["我们", "他们", "喜欢", "学习", "北京", "中文", "老师", "学生", "的", "在", "了"]
     choose = random.Random(1).sample
     tokenizer = learned(sentences=["|".join([*choose(words, 5), "。"]) for _ in range(60)])
-    sentences = tokenizer.tokens("老师喜欢在北京学习中文。" * 100)
-    assert [[token.words for token in tokens] for tokens in sentences] == 100 * [
-        [(word,) for word in ["老师", "喜欢", "在", "北京", "学习", "中文", "。"]]
+    unspaced = sentence("老师|喜欢|在|北京|学习|中文|。|")
+    assert tokenizer.tokens("老师喜欢在北京学习中文。" * 100) == [
+        *[unspaced] * 99,
+        sentence("老师|喜欢|在|北京|学习|中文|。"),
     ]
 
 
